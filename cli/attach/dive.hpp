@@ -1,0 +1,48 @@
+// Lending this process's terminal to a bubble's host.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "common/fd.hpp"
+
+namespace bubbles::attach {
+
+// The control character for a name such as "ctrl+\" or "ctrl+a". Throws if there is none, or it is needed for typing.
+char parse_leader(std::string_view name);
+
+struct DiveEvent {
+    enum class What {
+        leader_key,  // the leader was pressed, and then `key`; the dive goes on
+        ended,       // the agent ended, or its host went away
+    } what;
+    char32_t key = 0;  // the leader itself for a double press, however the terminal encoded it
+};
+
+// While it lives, the host reads and writes the terminal on standard input and output directly.
+// The destructor takes the terminal back and leaves its modes as they were found, even if the host has died.
+class Dive {
+public:
+    // `host` is from Terminal.Attach.
+    Dive(Fd host, char leader);
+    ~Dive();
+
+    // Poll this for reading, then call next_event() until it gives nothing. After a leader_key, the host reads no more
+    // keys until carry_on(), so that what is typed next is never lost to the wrong bubble.
+    int descriptor() const;
+    std::optional<DiveEvent> next_event();
+    void carry_on();
+
+    // Call on SIGWINCH.
+    void resized();
+    // One line over the agent's screen for a few seconds, or until the next key. The screen is intact afterwards.
+    void show_banner(std::string_view text, bool bell);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace bubbles::attach

@@ -1,0 +1,16 @@
+# bubbles_library(NAME FOLDER [DEPENDENCY...]): every source in FOLDER but main.cpp, as the library bubbles_NAME.
+function(bubbles_library name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(bubbles_${name} STATIC ${sources})
+  target_link_libraries(bubbles_${name} PUBLIC ${ARGN})
+endfunction()
+
+# bubbles_program(NAME DESTINATION [DEPENDENCY...]): this folder's main.cpp as a program.
+# The build tree has the layout of an install, since the programs find each other by relative path.
+function(bubbles_program name destination)
+  add_executable(${name} main.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${destination})
+  install(TARGETS ${name} DESTINATION ${destination})
+endfunction()

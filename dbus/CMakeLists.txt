@@ -1,0 +1,20 @@
+file(GLOB interfaces CONFIGURE_DEPENDS *.xml)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/include/generated)
+file(MAKE_DIRECTORY ${generated})
+foreach(xml ${interfaces})
+  string(REGEX REPLACE ".*\\.([A-Za-z]+)\\.xml$" "\\1" name ${xml})
+  string(TOLOWER ${name} name)
+  add_custom_command(
+    OUTPUT ${generated}/${name}_adaptor.hpp ${generated}/${name}_proxy.hpp
+    COMMAND ${CMAKE_COMMAND} -DXML=${xml} -DOUTPUT=${generated}/${name} -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
+    DEPENDS ${xml} generate.cmake)
+  list(APPEND headers ${generated}/${name}_adaptor.hpp ${generated}/${name}_proxy.hpp)
+endforeach()
+install(FILES ${interfaces} DESTINATION share/dbus-1/interfaces)
+
+bubbles_library(dbus . bubbles_common PkgConfig::sdbus-c++)
+target_sources(bubbles_dbus PRIVATE ${headers})
+target_include_directories(bubbles_dbus PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(bubbles_dbus SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
+
+bubbles_library(client client bubbles_dbus)

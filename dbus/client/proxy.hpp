@@ -1,0 +1,18 @@
+// One interface of one object, with the methods generated from its XML.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "dbus/marshal.hpp"
+
+namespace bubbles::client {
+
+template <typename Generated>
+class Proxy : private std::unique_ptr<sdbus::IProxy>, public Generated {
+public:
+    Proxy(sdbus::IConnection& bus, const std::string& name, const std::string& path)
+        : std::unique_ptr<sdbus::IProxy>(sdbus::createProxy(bus, name, path)), Generated(*get()) {}
+};
+
+}  // namespace bubbles::client

@@ -1,0 +1,25 @@
+// The user's settings. docs/configuration.md describes each.
+#pragma once
+
+#include <string>
+
+namespace bubbles {
+
+struct Config {
+    std::string database_url;  // empty: the private cluster
+    std::string node;          // the host name by default
+    int children_per_bubble = 20;
+
+    struct Monitor {
+        std::string theme;
+        std::string leader = "ctrl+\\";
+        bool mouse = true;
+        bool bell = true;
+        bool desktop_notifications = true;
+    } monitor;
+};
+
+// A missing file gives the defaults. Any mistake is refused, with the file's name and the cause.
+Config load_config(const std::string& path);
+
+}  // namespace bubbles

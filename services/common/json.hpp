@@ -1,0 +1,24 @@
+// JSON to and from Value. The JSON library is slow to compile, so only json.cpp includes it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/value.hpp"
+
+namespace bubbles {
+
+enum class JsonDialect {
+    wire,
+    typed_by_hand,  // comments are allowed, nothing at all reads as null, and a repeated key is refused
+};
+
+// Throws Code::invalid with the line and column, or Code::too_large past 64 levels of nesting.
+Value parse_json(std::string_view text, JsonDialect dialect = JsonDialect::wire);
+
+enum class JsonLayout { one_line, indented };
+
+// Safe to print: no control character is left unescaped.
+std::string to_json(const Value& value, JsonLayout layout = JsonLayout::one_line);
+
+}  // namespace bubbles
