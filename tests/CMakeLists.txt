@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# bubbles_test_program(NAME FOLDER SOURCE...). It sits two folders below the build tree's top, as the services do, so
+# that client_program() and service_program() find the built programs.
+function(bubbles_test_program name folder)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${name} PRIVATE BUBBLES_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+endfunction()
+
+# unit/FOLDER/*.cpp tests the library bubbles_FOLDER.
+file(GLOB unit_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*/*.cpp)
+list(TRANSFORM unit_sources REPLACE "^unit/([^/]+)/.*" "\\1" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  if(TARGET bubbles_${folder})
+    file(GLOB sources unit/${folder}/*.cpp)
+    bubbles_test_program(unit_${folder} unit ${sources})
+    target_link_libraries(unit_${folder} PRIVATE bubbles_${folder} GTest::gmock_main)
+    gtest_discover_tests(unit_${folder} TEST_PREFIX unit.${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         PROPERTIES TIMEOUT 300)
+  endif()
+endforeach()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+if(support_sources)
+bubbles_library(test_support support bubbles_common GTest::gmock)
+target_sources(bubbles_test_support PRIVATE support/main.cpp)
+target_include_directories(bubbles_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(bubbles_test_support PRIVATE BUBBLES_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
+
+# e2e/AREA_*.cpp is the program e2e_AREA. Each of its tests runs once in each mode.
+file(GLOB e2e_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*_*.cpp)
+list(TRANSFORM e2e_sources REPLACE "^e2e/([^_]+)_.*" "\\1" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+foreach(area ${areas})
+  file(GLOB sources e2e/${area}_*.cpp)
+  bubbles_test_program(e2e_${area} e2e ${sources})
+  target_link_libraries(e2e_${area} PRIVATE bubbles_test_support)
+  foreach(mode standalone systemd)
+    gtest_discover_tests(e2e_${area} TEST_PREFIX ${mode}.${area}. EXTRA_ARGS --mode=${mode} DISCOVERY_MODE PRE_TEST
+                         DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+  endforeach()
+endforeach()
