@@ -24,13 +24,14 @@ foreach(folder ${folders})
   endif()
 endforeach()
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-if(support_sources)
 bubbles_library(test_support support bubbles_common GTest::gmock)
 target_sources(bubbles_test_support PRIVATE support/main.cpp)
 target_include_directories(bubbles_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(bubbles_test_support PRIVATE BUBBLES_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-endif()
+file(STRINGS support/claude-versions pinned_claude REGEX "^pinned=")
+string(REPLACE "pinned=" "" pinned_claude ${pinned_claude})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/claude-versions)
+target_compile_definitions(bubbles_test_support PRIVATE BUBBLES_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                        PINNED_CLAUDE="${pinned_claude}")
 
 # e2e/AREA_*.cpp is the program e2e_AREA. Each of its tests runs once in each mode.
 file(GLOB e2e_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*_*.cpp)

@@ -1,0 +1,97 @@
+#include "support/home.hpp"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "common/error.hpp"
+#include "common/files.hpp"
+#include "common/installation.hpp"
+#include "common/process.hpp"
+
+namespace bubbles::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The one that scripts/test chose, else the one that it keeps by default.
+std::string claude_program() {
+    const Environment real = Environment::current();
+    if (std::string chosen = real.get("BUBBLES_TEST_CLAUDE"); !chosen.empty()) return chosen;
+    const std::string cache = real.get("XDG_CACHE_HOME");
+    return (cache.empty() ? real.get("HOME") + "/.cache" : cache) + "/bubbles/claude-" PINNED_CLAUDE +
+           "/node_modules/.bin/claude";
+}
+
+}  // namespace
+
+// Not under TMPDIR, which may be too long for the path of a socket.
+Home::Home() : root_("/tmp/bubbles-test-XXXXXX") {
+    if (mkdtemp(root_.data()) == nullptr) fail_errno("create a directory in /tmp");
+    directory = make_directory(project());
+    make_directory(runtime_directory());
+    fs::create_symlink(claude_program(), make_directory(root_ + "/bin") + "/claude");
+
+    const passwd* user = getpwuid(geteuid());
+    const std::string reports = make_directory(root_ + "/sanitizers") + "/report";
+    environment = Environment({
+        "HOME=" + path(),
+        "USER=" + std::string(user == nullptr ? "tester" : user->pw_name),
+        "XDG_RUNTIME_DIR=" + runtime_directory(),
+        fmt::format("PATH={}/bin:{}/bin:/usr/bin:/bin", prefix(), root_),
+        "SHELL=/bin/bash",
+        "LANG=C.UTF-8",
+        "TERM=xterm-256color",
+        // With GCC, UBSan ignores log_path; so it aborts, and ASan reports that.
+        "ASAN_OPTIONS=handle_abort=1:log_path=" + reports,
+        "UBSAN_OPTIONS=abort_on_error=1:log_path=" + reports,
+    });
+}
+
+Home::~Home() {
+    std::error_code ignored;
+    if (Environment::current().get("BUBBLES_TEST_KEEP").empty()) fs::remove_all(root_, ignored);
+}
+
+std::string Home::make_directory(const std::string& name) const {
+    std::string made = fs::path(project()) / name;
+    make_private_directory(made);
+    return made;
+}
+
+std::string Home::write(const std::string& name, std::string_view contents) const {
+    const fs::path file = fs::path(project()) / name;
+    make_directory(file.parent_path());
+    replace_file(file, contents);
+    if (contents.starts_with("#!")) fs::permissions(file, fs::perms::owner_all);
+    return file;
+}
+
+std::string Home::read(const std::string& name) const {
+    return read_file(fs::path(project()) / name).value_or("");
+}
+
+bool Home::has(const std::string& name) const {
+    return fs::exists(fs::path(project()) / name);
+}
+
+Outcome Home::run(const Words& argv, const std::string& input) const {
+    return Program(argv, environment, directory, input).finish();
+}
+
+Program Home::start(const Words& argv) const {
+    return {argv, environment, directory};
+}
+
+std::string Home::sanitizer_reports() const {
+    std::string reports;
+    for (const auto& entry : fs::directory_iterator(root_ + "/sanitizers")) reports += read(entry.path());
+    return reports;
+}
+
+std::string support_file(std::string_view name) {
+    return fmt::format("{}/tests/support/{}", BUBBLES_SOURCE_DIR, name);
+}
+
+}  // namespace bubbles::test

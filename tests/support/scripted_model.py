@@ -1,0 +1,277 @@
+#!/usr/bin/env python3
+"""A stand-in for the Anthropic Messages API, on loopback, that real claude runs against.
+
+It prints its URL, then one line of JSON for each step of an agent's loop, and ends with its standard input, where
+it takes the commands "open GATE" and "ignore-mail".
+
+The "model" obeys directives, one a line, in a prompt or in the body of a mail:
+
+    @say TEXT         says it
+    @call TOOL JSON   calls a tool, and goes on once the result has come
+    @reply TEXT       in a mail: answers that mail, with "Re: SUBJECT" and this body
+    @gate NAME        holds its response, half sent, until that gate is open
+    @error STATUS     fails the request with that HTTP status
+
+Told of mail, it calls the inbox tool until nothing is unread. With nothing to do it says "ok". It keeps nothing about
+a conversation: each request holds all of it, and is replayed to find what comes next.
+"""
+
+import json
+import re
+import sys
+import threading
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+INBOX = "mcp__bubbles__inbox"
+DIRECTIVE = re.compile(r"^\W*@(say|call|reply|gate|error) (.*)$", re.MULTILINE)
+NOTICE = re.compile(rf"📬.*{INBOX}")
+MAIL_HEADER = re.compile(r"^#(?P<id>\d+) from (?P<sender>[\d.]+).*?: (?P<subject>.*)$", re.MULTILINE)
+MORE_UNREAD = re.compile(r"more unread")
+INTERRUPTED = "[Request interrupted by user"
+ERROR_TYPES = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
+
+
+class Step(NamedTuple):
+    verb: str
+    argument: str
+
+
+READ_MAIL = Step("call", INBOX + " {}")
+
+
+def text_of(content: str | list[Json]) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(block["text"] for block in content if block["type"] == "text")
+
+
+def blocks_of(message: Json) -> list[Json]:
+    content = message["content"]
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+
+
+def directives(text: str) -> list[Step]:
+    return [Step(verb, argument.strip()) for verb, argument in DIRECTIVE.findall(text)]
+
+
+def steps_for_mail(page: str) -> Iterator[Step]:
+    headers = list(MAIL_HEADER.finditer(page))
+    ends = [header.start() for header in headers[1:]] + [len(page)]
+    for header, end in zip(headers, ends):
+        for step in directives(page[header.end() : end]):
+            if step.verb == "reply":
+                answer = {"to": header["sender"], "subject": "Re: " + header["subject"], "body": step.argument}
+                yield Step("call", "mcp__bubbles__send " + json.dumps({**answer, "reply_to": int(header["id"])}))
+            else:
+                yield step
+
+
+@dataclass
+class Conversation:
+    """What the model has been told, and what it has yet to do."""
+
+    reads_mail: bool
+    to_do: list[Step] = field(default_factory=list)
+    history: list[str] = field(default_factory=list)
+    news: list[str] = field(default_factory=list)
+    result: str = ""
+    has_notice: bool = False
+    last_tool: str = ""
+
+    def replay(self, messages: list[Json]) -> None:
+        for message in messages:
+            if message["role"] == "assistant":
+                self.answered(blocks_of(message))
+                continue
+            for block in blocks_of(message):
+                if block["type"] == "text":
+                    self.told(block["text"])
+                elif block["type"] == "tool_result":
+                    self.got_result(text_of(block.get("content", "")))
+
+    def next_response(self) -> list[Step]:
+        """Up to and with the next call."""
+        calls = (index + 1 for index, step in enumerate(self.to_do) if step.verb == "call")
+        return self.to_do[: next(calls, len(self.to_do))]
+
+    def answered(self, blocks: list[Json]) -> None:
+        del self.to_do[: len(self.next_response())]
+        self.history += self.news
+        self.news, self.result, self.has_notice = [], "", False
+        self.last_tool = blocks[-1].get("name", "") if blocks else ""
+
+    def told(self, text: str) -> None:
+        self.news.append(text)
+        if NOTICE.search(text):
+            self.has_notice = True
+            self.to_do = [step for step in self.to_do if step.verb != "error"]
+            self.read_mail_next()
+        elif text.startswith(INTERRUPTED):
+            self.to_do = []
+        elif script := directives(text):
+            self.to_do = script
+
+    def got_result(self, text: str) -> None:
+        self.news.append(text)
+        self.result = text
+        if self.last_tool == INBOX:
+            self.to_do += steps_for_mail(text)
+            if MORE_UNREAD.search(text[-200:]):
+                self.read_mail_next()
+
+    def read_mail_next(self) -> None:
+        if self.reads_mail and self.to_do[:1] != [READ_MAIL]:
+            self.to_do.insert(0, READ_MAIL)
+
+
+class Server(ThreadingHTTPServer):
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.changed = threading.Condition()
+        self.open_gates: set[str] = set()
+        self.reads_mail = True
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exc_info()[1], ConnectionError):  # an agent was interrupted, or ended
+            super().handle_error(request, client_address)
+
+    def obey(self, command: str) -> None:
+        with self.changed:
+            if command == "ignore-mail":
+                self.reads_mail = False
+            else:
+                self.open_gates.add(command.removeprefix("open "))
+            self.changed.notify_all()
+
+    def pass_gate(self, gate: str) -> None:
+        with self.changed:
+            self.changed.wait_for(lambda: gate in self.open_gates)
+
+    def report(self, entry: Json) -> None:
+        with self.changed:
+            print(json.dumps(entry), flush=True)
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: Server
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+    def do_GET(self) -> None:
+        self.refuse(404)
+
+    do_HEAD = do_GET
+
+    def do_POST(self) -> None:
+        raw = self.rfile.read(int(self.headers.get("content-length", 0)))
+        if "count_tokens" in self.path or "count-tokens" in self.path:
+            return self.respond(200, {"input_tokens": len(raw) // 4})
+        body = json.loads(raw)
+        # A request without tools is a side job, such as naming the conversation.
+        steps = self.plan(body) if body.get("tools") else [Step("say", '{"title":"Scripted session"}')]
+        if not self.path.startswith("/v1/messages"):  # Bedrock's or Vertex's: seen, but not played
+            return self.refuse(400)
+        for step in steps:
+            if step.verb == "error":
+                return self.refuse(int(step.argument))
+        if not any(step.verb in ("say", "call") for step in steps):
+            steps.append(Step("say", "ok"))
+        self.play(body, steps)
+
+    def plan(self, body: Json) -> list[Step]:
+        conversation = Conversation(self.server.reads_mail)
+        conversation.replay(body["messages"])
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        self.server.report(
+            {
+                "session": headers.get("x-claude-code-session-id"),
+                "model": body.get("model"),
+                "path": self.path,
+                "headers": headers,
+                "tools": [tool["name"] for tool in body["tools"]],
+                "system": text_of(body.get("system", "")),
+                "history": "\n".join(conversation.history),
+                "news": conversation.news,
+                "result": conversation.result,
+                "has_notice": conversation.has_notice,
+            }
+        )
+        return conversation.next_response()
+
+    def respond(self, status: int, content: Json) -> None:
+        data = json.dumps(content).encode()
+        self.send_response(status)
+        self.send_header("content-type", "application/json")
+        self.send_header("content-length", str(len(data)))
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(data)
+
+    def refuse(self, status: int) -> None:
+        error = {"type": ERROR_TYPES.get(status, "api_error"), "message": f"scripted error {status}"}
+        self.respond(status, {"type": "error", "error": error})
+
+    def play(self, body: Json, steps: list[Step]) -> None:
+        message = {
+            "id": "msg_" + uuid.uuid4().hex,
+            "type": "message",
+            "role": "assistant",
+            "model": body["model"],
+            "content": [],
+            "usage": {"input_tokens": 100, "output_tokens": 1},
+        }
+        if not body.get("stream"):
+            said = [{"type": "text", "text": step.argument} for step in steps if step.verb == "say"]
+            return self.respond(200, {**message, "content": said, "stop_reason": "end_turn"})
+        self.send_response(200)
+        self.send_header("content-type", "text/event-stream")
+        self.send_header("transfer-encoding", "chunked")
+        self.end_headers()
+        self.event("message_start", message=message)
+        index = 0
+        for step in steps:
+            if step.verb == "gate":
+                self.server.pass_gate(step.argument)
+            else:
+                self.block(index, step)
+                index += 1
+        reason = "tool_use" if steps[-1].verb == "call" else "end_turn"
+        self.event("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": 42})
+        self.event("message_stop")
+        self.wfile.write(b"0\r\n\r\n")
+
+    def block(self, index: int, step: Step) -> None:
+        start: Json = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": step.argument}
+        if step.verb == "call":
+            name, _, arguments = step.argument.partition(" ")
+            start = {"type": "tool_use", "id": "toolu_" + uuid.uuid4().hex, "name": name, "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": arguments or "{}"}
+        self.event("content_block_start", index=index, content_block=start)
+        self.event("content_block_delta", index=index, delta=delta)
+        self.event("content_block_stop", index=index)
+
+    def event(self, kind: str, **fields: Any) -> None:
+        data = f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode()
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+
+def main() -> None:
+    server = Server()
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    print(f"http://127.0.0.1:{server.server_port}", flush=True)
+    for line in sys.stdin:
+        server.obey(line.strip())
+
+
+if __name__ == "__main__":
+    main()
