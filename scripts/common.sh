@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# What the scripts share. They source it.
+
+source_dir=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+
+say() {
+    echo "bubbles: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+# Prints the comment that opens the running script.
+usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$0"
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# missing_packages SECTION...
+missing_packages() {
+    local section='' package program
+    while read -r package program; do
+        case $package in
+        '' | '#'*) ;;
+        '['*) section=${package//[][]/} ;;
+        *)
+            [[ " $* " == *" $section "* ]] || continue
+            [[ -n $program ]] && command -v "$program" >/dev/null && continue
+            [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || echo "$package"
+            ;;
+        esac
+    done <"$source_dir/scripts/packages" | sort -u
+}
+
+# install_packages SECTION...
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "there is no apt here: install the like of [$*] in scripts/packages yourself"
+        return
+    fi
+    local missing status=0
+    mapfile -t missing < <(missing_packages "$@")
+    ((${#missing[@]} > 0)) || return 0
+    say "installing with apt: ${missing[*]}"
+    ((EUID == 0)) || command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+
+    as_root apt-get update -qq
+    # Bubbles runs a cluster of its own; without this, the package would make and start one for the whole machine.
+    local no_cluster=/etc/postgresql-common/createcluster.d/bubbles.conf
+    if [[ " ${missing[*]} " == *' postgresql '* ]]; then
+        as_root mkdir -p "${no_cluster%/*}"
+        echo 'create_main_cluster = false' | as_root tee "$no_cluster" >/dev/null
+    fi
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 ||
+        status=$?
+    if [[ -e $no_cluster ]]; then as_root rm "$no_cluster"; fi
+    return "$status"
+}
+
+# claude_version oldest|pinned
+claude_version() {
+    sed -n "s/^$1=//p" "$source_dir/scripts/claude-versions"
+}
+
+# fetch_claude oldest|pinned|latest: sets $claude to a copy in the user's cache, which no real fleet uses.
+fetch_claude() {
+    local version folder
+    if [[ $1 == latest ]]; then
+        install_packages claude
+        version=$(npm view @anthropic-ai/claude-code version)
+    else
+        version=$(claude_version "$1")
+    fi
+    folder=${XDG_CACHE_HOME:-$HOME/.cache}/bubbles/claude-$version
+    claude=$folder/node_modules/.bin/claude
+    "$claude" --version &>/dev/null && return
+    install_packages claude
+    say "installing Claude Code $version from npm into $folder"
+    npm install --no-audit --no-fund --save-exact --prefix "$folder" "@anthropic-ai/claude-code@$version" >&2
+}
+
+# build PRESET
+build() {
+    say "building in $source_dir/build/$1"
+    cmake -S "$source_dir" --preset "$1" --log-level=WARNING >/dev/null
+    cmake --build "$source_dir/build/$1" --parallel "$(nproc)" >&2
+}
