@@ -20,6 +20,11 @@ Model::Model(Home& home) : server_(home.start({"python3", "-IS", support_file("s
     const std::string greeting = server_.await_output("\n");
     parsed_bytes_ = greeting.size();
     home.environment.set("ANTHROPIC_BASE_URL", trimmed(greeting));
+    // Whatever claude would ask of another host comes here too, and is refused.
+    for (const char* proxy : {"HTTP_PROXY", "HTTPS_PROXY"}) home.environment.set(proxy, trimmed(greeting));
+    home.environment.set("NO_PROXY", "127.0.0.1");
+    home.environment.set("AWS_EC2_METADATA_DISABLED", "true");
+    home.environment.set("METADATA_SERVER_DETECTION", "none");
     home.environment.set("ANTHROPIC_AUTH_TOKEN", "made-up-token");
     home.environment.set("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
     home.environment.set("CLAUDE_CODE_MAX_RETRIES", "0");

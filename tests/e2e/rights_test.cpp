@@ -1,0 +1,295 @@
+// Who may do what, by D-Bus, the command line and MCP.
+#include "common/error.hpp"
+#include "common/text.hpp"
+#include "support/end_to_end.hpp"
+
+namespace bubbles::test {
+namespace {
+
+using testing::UnorderedElementsAreArray;
+
+// An attempt on the bubble "other", or on the fleet, that no bubble may make.
+struct Attempt {
+    std::string method;  // Interface.Method
+    Words arguments;     // as busctl takes them
+    Words verb;          // the same by bubblesctl, if it has one
+    bool a_parent_may = false;
+};
+
+std::vector<Attempt> attempts() {
+    const Words none{"a{sv}", "0"};
+    const Words other{"sa{sv}", "other", "0"};
+    const Words of_other{"a{sv}", "1", "address", "s", "other"};
+    return {
+        {"Manager.OpenFleet", {"sa{sv}", "/", "0"}, {"--fleet", "/", "list"}},
+        {"Manager.ListFleets", none, {"fleets"}},
+        {"Manager.Restart", none, {"daemon", "restart"}},
+        {"Manager.Shutdown", none, {"daemon", "stop", "--yes"}},
+        {"Fleet.Describe", none, {}},
+        {"Fleet.Configure", {"a{sv}", "1", "permissions", "s", "allow-all"}, {}},
+        {"Fleet.Spawn", {"sa{sv}", "heir", "1", "grant_spawn", "b", "true"}, {"spawn", "heir", "--grant-spawn"}},
+        {"Fleet.List", {"a{sv}", "1", "parent", "s", "other"}, {"list", "--parent", "other"}, true},
+        {"Fleet.ListAsJson", {"a{sv}", "1", "parent", "s", "other"}, {"--json", "list", "--parent", "other"}, true},
+        {"Fleet.Show", other, {"show", "other"}, true},
+        {"Fleet.Edit", {"sa{sv}", "other", "1", "grant_spawn", "b", "true"}, {"edit", "other", "--grant-spawn"}},
+        {"Fleet.Delete", other, {"delete", "other", "--yes"}, true},
+        {"Fleet.Start", other, {"start", "other"}},
+        {"Fleet.Stop", other, {"stop", "other", "--yes"}},
+        {"Fleet.Sleep", other, {"sleep", "other"}, true},
+        {"Fleet.Wait", {"sasa{sv}", "other", "1", "running", "0"}, {"wait", "other", "--state", "running"}, true},
+        {"Fleet.Notify", {"sa{sv}", "look", "1", "address", "s", "other"}, {}},
+        {"Fleet.Dismiss", other, {}},
+        {"Terminal.Capture", other, {"capture", "other"}, true},
+        {"Terminal.SendInput", {"ssa{sv}", "other", "y", "0"}, {"send-input", "other", "y"}},
+        {"Terminal.Attach", {"sa{sv}", "other", "1", "watch", "b", "true"}, {}},
+        {"Mail.Send", {"sssa{sv}", "other", "hello", "", "0"}, {"send", "other", "hello"}, true},
+        {"Mail.Inbox", of_other, {"inbox", "other"}},
+        {"Mail.Messages", none, {"search", "word"}},
+        {"Mail.Contacts", of_other, {"contacts", "other"}},
+        {"Mail.Introduce", {"asa{sv}", "2", "other", "0.1", "0"}, {"introduce", "other", "0.1"}},
+        {"Groups.CreateGroup", {"sasa{sv}", "mine", "1", "other", "0"}, {"group", "create", "mine", "other"}},
+        {"Groups.EditGroup",
+         {"sa{sv}", "team", "1", "coordinator", "s", "0.1"},
+         {"group", "edit", "team", "--add", "0.1"}},
+        {"Groups.DeleteGroup", {"sa{sv}", "team", "0"}, {"group", "delete", "team", "--yes"}},
+        {"Groups.ListGroups", none, {"group", "list"}},
+        {"Groups.SetSlot", {"usa{sv}", "1", "other", "0"}, {"slot", "set", "1", "other"}},
+        {"Groups.ClearSlot", {"ua{sv}", "1", "0"}, {"slot", "clear", "1"}},
+        {"Groups.ListSlots", none, {"slot", "list"}},
+        {"Approvals.ListApprovals", none, {"approvals"}},
+        {"Approvals.Approve", {"xa{sv}", "1", "0"}, {"approve", "1"}},
+        {"Approvals.Deny", {"xa{sv}", "1", "0"}, {"deny", "1"}},
+        {"Approvals.Answer", {"xasa{sv}", "1", "1", "yes", "0"}, {"answer", "1", "yes"}},
+        {"Events.ReadEvents", none, {"events"}},
+    };
+}
+
+// These name nobody but the caller. ABubbleMarksOnlyItsOwnMailRead covers the one that takes ids.
+Words open_to_every_bubble() {
+    return {"Manager.Ping", "Manager.Status", "Mail.Sent", "Mail.MarkRead"};
+}
+
+struct Rights : EndToEnd {
+    // Makes "other" and its group, and gives a script that makes each attempt and prints those that were not denied.
+    std::string script_of_attempts(const Words& where_other_is, bool by_its_parent) const {
+        await_state(spawn_command("other", {"cat"}, where_other_is), "running");
+        ctl({"group", "create", "team", "other"}).succeeded();
+        const std::string fleet = fleet_path();
+        std::string script;
+        for (const Attempt& attempt : attempts()) {
+            if (by_its_parent && attempt.a_parent_may) continue;
+            const Words name = split(attempt.method, '.');
+            const Words call = bus_call(name[0] == "Manager" ? "/org/bubbles/Supervisor1" : fleet, name[0], name[1]);
+            // Only its debug log has the error's name. The command line must give the same refusal.
+            script += fmt::format("SYSTEMD_LOG_LEVEL=debug {} >said 2>&1\n", shell_quoted(call + attempt.arguments));
+            script += fmt::format("grep -q Error.Denied said || echo {} $(tail -n1 said)\n", attempt.method);
+            if (attempt.verb.empty()) continue;
+            script += fmt::format(R"sh(bubbles_said=$(bubblesctl {0} 2>&1)
+                case "$? $bubbles_said" in "1 "*"$(sed -n 's/^Call failed: //p' said)"*) ;; *) echo {0} "$bubbles_said" ;; esac
+                )sh",
+                                  shell_quoted(attempt.verb));
+        }
+        return home.write("attempts.sh", script + "echo all tried\n");
+    }
+
+    void expect_every_attempt_denied(Puppet& caller, const Words& where_other_is, bool by_its_parent) const {
+        const std::string script = script_of_attempts(where_other_is, by_its_parent);
+        const std::string before = ctl({"--json", "events"}).line();
+        EXPECT_EQ(caller.run({"sh", script}).line(), "all tried");
+        EXPECT_EQ(ctl({"--json", "events"}).line(), before);
+    }
+};
+
+TEST(RightsTable, HasEveryMethodOfTheInterfaces) {
+    const Home home;
+    const std::string list = R"sh(cd "$0"; for file in *.xml; do
+        name=${file%.xml}; sed -n "s/.*<method name=\"\([A-Za-z]*\)\".*/${name##*.}.\1/p" "$file"; done)sh";
+    Words covered = open_to_every_bubble();
+    for (const Attempt& attempt : attempts()) covered.push_back(attempt.method);
+    EXPECT_THAT(split(home.run({"sh", "-c", list, BUBBLES_SOURCE_DIR "/dbus"}).line(), '\n'),
+                UnorderedElementsAreArray(covered));
+}
+
+TEST_F(Rights, APlainBubbleIsDeniedEverythingAboutAnother) {
+    Puppet caller(home, "caller");
+    expect_every_attempt_denied(caller, {}, false);
+}
+
+TEST_F(Rights, TheSpawnGrantGivesNothingElse) {
+    Puppet caller(home, "caller", {"--grant-spawn"});
+    expect_every_attempt_denied(caller, {}, false);
+}
+
+TEST_F(Rights, AParentIsDeniedTheRestAboutItsChild) {
+    Puppet caller(home, "caller");
+    expect_every_attempt_denied(caller, {"--parent", "caller"}, true);
+}
+
+TEST_F(Rights, RootsAgentIsStillAnAgent) {
+    model();
+    spawn_command("first");
+    const std::string script = script_of_attempts({}, true);
+    ctl({"start", "0"}).succeeded();
+    await_state("0", "idle");
+    ctl({"send-input", "0", call("Bash", {{"command", "sh " + script}}), "--submit"}).succeeded();
+    ctl({"approve", std::to_string(await_approval()["id"].integer())}).succeeded();
+    EXPECT_EQ(model().await("all tried").result, "all tried");
+}
+
+TEST_F(Rights, RootsAgentSpawnsAndWritesToEveryBubble) {
+    model();
+    spawn_command("nested", {"cat"}, {"--parent", spawn_command("api")});
+    ctl({"start", "0"}).succeeded();
+    await_state("0", "idle");
+    ctl({"send-input", "0", "--submit",
+         call_bubbles("send", {{"to", "nested"}, {"subject", "from the top"}, {"body", ""}}) +
+             call_bubbles("spawn", {{"persona", "helper"}, {"prompt", "You are new here."}})})
+        .succeeded();
+
+    model().await("You are new here.");
+    EXPECT_EQ(show("helper")["parent"].text(), "0");
+    const Value mail = json({"inbox", "nested"}).list().at(0);
+    EXPECT_EQ(mail["from"].text(), "0");
+    EXPECT_FALSE(mail["by_operator"].flag());
+}
+
+TEST_F(Rights, ABubbleIsKnownByItsProcessesAndNotByItsVariables) {
+    Puppet caller(home, "caller");
+    spawn_command("other");
+    const std::string detached = "env -u BUBBLES_ADDRESS -u BUBBLES_HOST_SOCKET bubblesctl fleets; echo $? >status";
+    caller.run({"setsid", "--fork", "sh", "-c", detached}).succeeded();
+    eventually("the detached call", [&] { return home.read("status").ends_with('\n'); });
+    EXPECT_EQ(home.read("status"), "1\n");
+
+    caller.run({"env", "BUBBLES_ADDRESS=0.2", "bubblesctl", "send", "0", "who am I"}).succeeded();
+    EXPECT_EQ(await_mail("who am I")["from"].text(), caller.address());
+}
+
+TEST_F(Rights, ABubbleCannotLoosenItsOwnLimits) {
+    Puppet caller(home, "caller");
+    EXPECT_TRUE(refused(caller.ctl({"edit", "caller", "--grant-spawn"})));
+    EXPECT_TRUE(refused(caller.ctl({"edit", "caller", "--memory-max", "9G"})));
+    EXPECT_TRUE(refused(caller.ctl({"delete", "caller", "--yes"})));
+    EXPECT_TRUE(refused(caller.ctl({"stop", "--yes"})));
+    EXPECT_TRUE(refused(caller.ctl({"spawn", "child"}), "grant"));
+    EXPECT_THAT(column(caller.ctl({"--json", "list"}).json(), "address"), ElementsAre("0.1"));
+}
+
+TEST_F(Rights, ABubbleMarksOnlyItsOwnMailRead) {
+    Puppet caller(home, "caller");
+    const std::string id = ctl({"send", spawn_command("other"), "private"}).line();
+    caller.run(bus_call(fleet_path(), "Mail", "MarkRead") + Words{"axa{sv}", "1", id, "0"});
+    EXPECT_THAT(column(json({"sent"}), "status"), ElementsAre("delivered"));
+    EXPECT_THAT(caller.ctl({"--json", "sent"}).json().list(), IsEmpty());
+    EXPECT_TRUE(refused(caller.ctl({"send", "0", "Re: private", "--reply-to", id}), id));
+}
+
+TEST_F(Rights, ABubbleIsShownOnlyTheToolsThatItMayUse) {
+    const Words for_all{"send", "inbox", "status", "contacts", "notify"};
+    const Words for_parents{"list", "wait", "capture", "sleep", "delete"};
+    Puppet caller(home, "caller");
+    spawn_command("other");
+    EXPECT_THAT(caller.tools(), UnorderedElementsAreArray(for_all));
+    EXPECT_TRUE(refused(caller.tool("spawn", {{"persona", "child"}})));
+
+    spawn_command("child", {"cat"}, {"--parent", "caller"});
+    EXPECT_THAT(caller.tools(), UnorderedElementsAreArray(for_all + for_parents));
+    for (const char* tool : {"capture", "sleep", "delete"}) {
+        EXPECT_TRUE(refused(caller.tool(tool, {{"address", "other"}}), "0.2")) << tool;
+    }
+    EXPECT_TRUE(refused(caller.tool("wait", {{"address", "other"}, {"states", Words{"running"}}}), "0.2"));
+    EXPECT_THAT(caller.tool("list").text, Not(HasSubstr("other")));
+
+    ctl({"edit", "caller", "--grant-spawn"}).succeeded();
+    EXPECT_THAT(caller.tools(), UnorderedElementsAreArray(for_all + for_parents + Words{"spawn"}));
+}
+
+TEST_F(Rights, AParentLooksAfterItsDescendantsByTheCommandLine) {
+    Puppet parent(home, "parent");
+    spawn_command("child", {"cat"}, {"--parent", "parent"});
+    spawn_command("grandchild", {"sh", "-c", "echo at work; exec cat"}, {"--parent", "child"});
+    spawn_command("other");
+    await_screen("grandchild", "at work");
+
+    EXPECT_THAT(column(parent.ctl({"--json", "list"}).json(), "address"), ElementsAre("0.1", "0.1.1", "0.1.1.1"));
+    parent.ctl({"wait", "grandchild", "--state", "running"}).succeeded();
+    EXPECT_THAT(parent.ctl({"capture", "grandchild"}).line(), HasSubstr("at work"));
+    parent.ctl({"sleep", "grandchild"}).succeeded();
+    EXPECT_EQ(show("grandchild")["state"].text(), "asleep");
+    parent.ctl({"delete", "child", "--yes"}).succeeded();
+    EXPECT_THAT(column(json({"list"}), "address"), ElementsAre("0", "0.1", "0.2"));
+}
+
+TEST_F(Rights, AParentLooksAfterItsDescendantsByMcp) {
+    Puppet parent(home, "parent");
+    spawn_command("child", {"sh", "-c", "echo at work; exec cat"}, {"--parent", "parent"});
+    await_screen("child", "at work");
+    const Record child{{"address", "child"}};
+
+    EXPECT_THAT(parent.tool("list").text, HasSubstr("0.1.1"));
+    EXPECT_FALSE(parent.tool("wait", {{"address", "child"}, {"states", Words{"running"}}}).refused);
+    EXPECT_THAT(parent.tool("capture", child).text, HasSubstr("at work"));
+    EXPECT_FALSE(parent.tool("sleep", child).refused);
+    EXPECT_EQ(show("child")["state"].text(), "asleep");
+    EXPECT_FALSE(parent.tool("delete", child).refused);
+    EXPECT_THAT(column(json({"list"}), "address"), ElementsAre("0", "0.1"));
+}
+
+struct SpawnGrant : EndToEnd {
+    Puppet spawn_granted() {
+        model();
+        return {home, "lead", {"--grant-spawn", "--dir", home.make_directory("api")}};
+    }
+};
+
+TEST_F(SpawnGrant, MakesAgentsUnderTheHolderAndIsNotPassedOn) {
+    Puppet lead = spawn_granted();
+    spawn_command("other");
+    EXPECT_THAT(lead.tool("spawn", {{"persona", "helper"}, {"prompt", "Get going."}}).text, HasSubstr("0.1.1"));
+
+    EXPECT_THAT(model().await("Get going.").tools, Not(Contains("mcp__bubbles__spawn")));
+    EXPECT_FALSE(show("helper")["grant_spawn"].flag());
+    EXPECT_EQ(show("helper")["dir"].text(), home.project() + "/api");
+    EXPECT_TRUE(refused(lead.ctl({"spawn", "heir", "--grant-spawn"}), "operator"));
+    EXPECT_TRUE(refused(lead.ctl({"spawn", "reckless", "--permissions", "allow-all"}), "allow-all"));
+    EXPECT_TRUE(refused(lead.ctl({"spawn", "cuckoo", "--parent", "other"})));
+    EXPECT_EQ(json({"list"}).list().size(), 4U);
+}
+
+TEST_F(SpawnGrant, IsLimitedToSoManyAlive) {
+    home.write(home.config_file(), R"({"children_per_bubble": 2})");
+    Puppet lead = spawn_granted();
+    lead.ctl({"spawn", "first"}).succeeded();
+    lead.ctl({"spawn", "second"}).succeeded();
+    EXPECT_TRUE(refused(lead.ctl({"spawn", "third"}), "2"));
+    EXPECT_TRUE(refused(lead.tool("spawn", {{"persona", "third"}}), "2"));
+
+    lead.ctl({"delete", "first", "--yes"}).succeeded();
+    EXPECT_EQ(lead.ctl({"spawn", "third"}).line(), "0.1.3");
+}
+
+TEST_F(SpawnGrant, ACommandAnotherFolderOrNoParentGoesToTheOperator) {
+    Puppet lead = spawn_granted();
+    EXPECT_FALSE(lead.tool("spawn", {{"persona", "runner"}, {"command", Words{"touch", "ran"}}}).refused);
+    lead.ctl({"spawn", "wanderer", "--dir", home.make_directory("docs")});
+    lead.ctl({"spawn", "orphan", "--no-parent"});
+
+    const Value open = json({"approvals"});
+    ASSERT_THAT(column(open, "kind"), ElementsAre("spawn", "spawn", "spawn"));
+    EXPECT_THAT(open.list()[0]["input"]["command"].texts(), ElementsAre("touch", "ran"));
+    EXPECT_THAT(column(json({"list"}), "address"), ElementsAre("0", "0.1"));
+    const Words ids = column(open, "id");
+    EXPECT_TRUE(refused(lead.ctl({"approve", ids[0]}), "operator"));
+
+    ctl({"approve", ids[0]}).succeeded();
+    ctl({"deny", ids[1], "stay at home"}).succeeded();
+    ctl({"approve", ids[2]}).succeeded();
+    await_state("runner", "stopped");
+    EXPECT_TRUE(home.has("api/ran"));
+    EXPECT_THAT(column(json({"list"}), "persona"), ElementsAre("root", "lead", "runner", "orphan"));
+    EXPECT_EQ(show("orphan")["parent"].text(), "0");
+    EXPECT_THAT(lead.tool("inbox").text, HasSubstr("stay at home"));
+}
+
+}  // namespace
+}  // namespace bubbles::test
