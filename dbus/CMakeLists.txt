@@ -17,4 +17,4 @@ target_sources(bubbles_dbus PRIVATE ${headers})
 target_include_directories(bubbles_dbus PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(bubbles_dbus SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
 
-bubbles_library(client client bubbles_dbus)
+add_subdirectory(client)

@@ -13,6 +13,11 @@ class Proxy : private std::unique_ptr<sdbus::IProxy>, public Generated {
 public:
     Proxy(sdbus::IConnection& bus, const std::string& name, const std::string& path)
         : std::unique_ptr<sdbus::IProxy>(sdbus::createProxy(bus, name, path)), Generated(*get()) {}
+
+private:
+    // Events' proxy is abstract without this. It is never called: signals come through Session::listen.
+    // NOLINTNEXTLINE(modernize-use-override,readability-identifier-naming): only that one base has it
+    void onChanged(const std::vector<std::string>& /*topics*/, const std::vector<std::string>& /*addresses*/) {}
 };
 
 }  // namespace bubbles::client

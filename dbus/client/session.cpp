@@ -1,1 +1,218 @@
 #include "dbus/client/session.hpp"
+
+#include <systemd/sd-id128.h>
+
+#include <algorithm>
+#include <climits>
+#include <filesystem>
+#include <thread>
+
+#include "common/process.hpp"
+#include "common/text.hpp"
+#include "dbus/client/link.hpp"
+#include "dbus/client/startup.hpp"
+#include "dbus/client/subscription.hpp"
+#include "generated/manager_proxy.hpp"
+
+namespace bubbles::client {
+namespace {
+
+using namespace std::chrono_literals;
+using org::bubbles::Supervisor1::Manager_proxy;
+
+// Ample for stopping a large fleet. A supervisor that hangs is ended sooner, by its watchdog.
+constexpr std::chrono::seconds usual_call_time = 120s;
+// With the pauses below, about six seconds of asking a supervisor whose database is away.
+constexpr int most_attempts = 16;
+
+std::chrono::milliseconds pause_after(int attempts) {
+    return std::min(10ms * (1 << attempts), 500ms);
+}
+
+enum class Fate { refused, not_now, never_arrived, unanswered, timed_out, bus_fault };
+
+Fate fate_of(const std::string& name) {
+    const auto is_any_of = [&](std::initializer_list<std::string_view> endings) {
+        return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+    };
+    if (name == bus_error_name(Code::unavailable)) return Fate::not_now;
+    if (name.starts_with(supervisor_bus_name)) return Fate::refused;
+    if (is_any_of({".ServiceUnknown", ".NameHasNoOwner", ".ENOTCONN"})) return Fate::never_arrived;
+    if (is_any_of({".NoReply", ".Disconnected", ".EPIPE"})) return Fate::unanswered;
+    return is_any_of({".Timeout"}) ? Fate::timed_out : Fate::bus_fault;
+}
+
+[[noreturn]] void fail_on_bus(const sdbus::Error& error) {
+    const bool unknown = error.getName().ends_with(".UnknownMethod") || error.getName().ends_with(".UnknownInterface");
+    fail(Code::failed, "the call failed on the bus: {}{}", error.getMessage(),
+         unknown ? "; if Bubbles was updated, run: bubblesctl daemon restart" : "");
+}
+
+Fd supervisor_process(Session& session) {
+    const Record status =
+        session.call<Manager_proxy>(manager_path, Repeat::safe, [](auto& manager) { return manager.Status({}); });
+    return open_process(static_cast<pid_t>(status["pid"].integer()));
+}
+
+}  // namespace
+
+struct Session::State {
+    std::unique_ptr<Link> link;
+    std::optional<Subscription> subscription;
+    std::chrono::seconds call_time = usual_call_time;
+
+    void connect(const Installation& installation) {
+        link = Link::open(installation);
+        try {
+            if (link && subscription) subscription->attach(*link);
+        } catch (const sdbus::Error&) {
+            link.reset();
+        }
+    }
+};
+
+Session::Session(Installation installation)
+    : installation_(std::move(installation)), state_(std::make_unique<State>()) {}
+
+Session::~Session() = default;
+
+sdbus::IConnection& Session::bus() {
+    if (!state_->link) state_->connect(installation_);
+    if (!state_->link) throw sdbus::createError(ENOTCONN, "there is no bus");
+    state_->link->bus().setMethodCallTimeout(state_->call_time);
+    return state_->link->bus();
+}
+
+void Session::recover_or_throw(const sdbus::Error& error, Repeat repeat, Attempts& attempts) {
+    const bool exhausted = ++attempts.count == most_attempts;
+    switch (fate_of(error.getName())) {
+    case Fate::refused:
+        throw Error(code_of_bus_error(error.getName()), error.getMessage());
+    case Fate::bus_fault:
+        fail_on_bus(error);
+    case Fate::timed_out:
+        fail(Code::timed_out, "the supervisor did not answer in {} seconds; try: bubblesctl daemon restart",
+             state_->call_time.count());
+    case Fate::not_now:
+        if (repeat != Repeat::safe || exhausted) throw Error(Code::unavailable, error.getMessage());
+        attempts.reached = true;
+        std::this_thread::sleep_for(pause_after(attempts.count));
+        return;
+    case Fate::unanswered:
+        attempts.reached = true;
+        if (repeat != Repeat::safe) {
+            fail(Code::unavailable, "the supervisor went away before it answered; check whether this took effect");
+        }
+        break;
+    case Fate::never_arrived:
+        if (repeat == Repeat::never) fail(Code::unavailable, "the supervisor is not running");
+        break;
+    }
+    if (exhausted) fail(Code::unavailable, "the supervisor keeps going away: {}", error.getMessage());
+    reconnect(attempts);
+}
+
+void Session::reconnect(const Attempts& attempts) {
+    state_->link.reset();
+    // A call that a shutdown cut short must not undo that shutdown.
+    Starting starting = attempts.reached ? Starting::after_a_crash : Starting::allowed;
+    if (state_->subscription && state_->subscription->is_delivering()) starting = Starting::never;
+    if (!await_supervisor(installation_, starting)) {
+        fail(Code::unavailable, "the supervisor was stopped; `bubblesctl start` brings it back");
+    }
+}
+
+FleetPath Session::open_fleet(const std::optional<std::string>& given, IfMissing if_missing) {
+    const std::string named = given.value_or(Environment::current().get("BUBBLES_FLEET"));
+    const std::string directory = absolute_directory(named.empty() ? "." : named);
+    return call<Manager_proxy>(manager_path, Repeat::safe, [&](auto& manager) {
+        return manager.OpenFleet(directory, {{"exact", !named.empty()}, {"create", if_missing == IfMissing::create}});
+    });
+}
+
+void Session::listen(Listener listener) {
+    const bool was_connected = state_->link != nullptr;
+    state_->link.reset();
+    state_->subscription.emplace(std::move(listener), installation_.bus_name());
+    if (was_connected) state_->connect(installation_);
+    state_->subscription->take_as_known(state_->link.get());
+}
+
+Session::Readiness Session::readiness() {
+    const int own_timeout = state_->subscription ? state_->subscription->timeout_ms(state_->link.get()) : -1;
+    if (!state_->link) return {-1, 0, own_timeout};
+    try {
+        const auto data = state_->link->bus().getEventLoopPollData();
+        // Signals that came during a call are queued already, and leave the descriptor quiet.
+        return {data.fd, data.events, data.getPollTimeout() == 0 ? 0 : own_timeout};
+    } catch (const sdbus::Error&) {
+        return {-1, 0, 0};
+    }
+}
+
+void Session::dispatch() {
+    auto& link = state_->link;
+    try {
+        if (link) link->pump();
+    } catch (const sdbus::Error&) {
+        link.reset();
+    }
+    if (!state_->subscription) return;
+    if (!link || (!link->supervisor_is_present() && !link->is_current())) state_->connect(installation_);
+    state_->subscription->deliver(link.get());
+}
+
+bool Session::supervisor_is_running() {
+    return await_supervisor(installation_, Starting::never);
+}
+
+void Session::restart_supervisor() {
+    if (supervisor_is_running()) {
+        const Fd old = supervisor_process(*this);
+        call<Manager_proxy>(manager_path, Repeat::safe, [](auto& manager) { manager.Restart({}); });
+        if (!await_end(old, usual_call_time)) fail(Code::timed_out, "the old supervisor has not ended");
+    }
+    call<Manager_proxy>(manager_path, Repeat::safe, [](auto& manager) { manager.Ping(); });
+}
+
+void Session::stop_supervisor() {
+    // Only a supervisor can end the agents and the database that a crashed one left behind.
+    if (!await_supervisor(installation_, Starting::after_a_crash)) return;
+    const Fd supervisor = supervisor_process(*this);
+    try {
+        call<Manager_proxy>(manager_path, Repeat::safe, [](auto& manager) { manager.Shutdown({}); });
+    } catch (const Error& error) {
+        const bool stopped_by_another = error.code() == Code::unavailable && !was_left_running(installation_);
+        if (!stopped_by_another) throw;
+    }
+    if (!await_end(supervisor, usual_call_time)) fail(Code::timed_out, "the supervisor has not ended");
+    await_shutdown(installation_);
+}
+
+void Session::allow_calls_to_wait(std::chrono::seconds extra) {
+    state_->call_time = usual_call_time + extra;
+}
+
+std::string absolute_directory(const std::string& given) {
+    std::error_code error;
+    std::filesystem::path path = std::filesystem::absolute(given, error);
+    if (!error) path = std::filesystem::weakly_canonical(path, error);
+    if (error) fail(Code::invalid, "cannot find the directory {}: {}", in_quotes(given), error.message());
+    require_text("the directory's name", path.native(), PATH_MAX);
+    return path;
+}
+
+Value current_environment() {
+    const Environment environment = Environment::current();
+    List entries;
+    for (const std::string& entry : environment.entries()) entries.emplace_back(Bytes{entry});
+    return entries;
+}
+
+std::string new_request_id() {
+    sd_id128_t id{};
+    if (const int result = sd_id128_randomize(&id); result < 0) fail_errno("make a request id", -result);
+    return fmt::format("{:016x}{:016x}", id.qwords[0], id.qwords[1]);
+}
+
+}  // namespace bubbles::client

@@ -1,6 +1,7 @@
 // A client's connection to its installation's supervisor, which it starts if need be.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -14,11 +15,17 @@
 namespace bubbles::client {
 
 // Whether a call may be made again when the supervisor went away before answering: it only reads, is idempotent,
-// or carries a request id. A call that never reached a supervisor is always made again.
-enum class Repeat { safe, unsafe };
+// or carries a request id. A call that never reached a supervisor is made again either way.
+enum class Repeat {
+    safe,
+    unsafe,
+    never,  // one attempt, which neither starts nor waits for a supervisor: Code::unavailable if there is none
+};
 
 // The object of a fleet, as Manager.OpenFleet gave it. It stays the same across restarts.
 using FleetPath = std::string;
+
+enum class IfMissing { create, refuse };
 
 class Session {
 public:
@@ -41,7 +48,7 @@ public:
     }
 
     // `given` (from --fleet), else $BUBBLES_FLEET, else the nearest at or above the current directory, else a new one.
-    FleetPath open_fleet(const std::optional<std::string>& given);
+    FleetPath open_fleet(const std::optional<std::string>& given, IfMissing if_missing = IfMissing::create);
 
     struct Listener {
         std::function<void(const FleetPath&, const std::vector<std::string>& topics,
@@ -59,25 +66,36 @@ public:
         int timeout_ms;
     };
     Readiness readiness();
-    // Never starts a supervisor that was stopped on purpose.
+    // Never starts a supervisor, and neither do the listener's calls.
     void dispatch();
 
     // Without starting one.
     bool supervisor_is_running();
+    // Returns once the new one serves.
+    void restart_supervisor();
+    // Ends every agent, the database and the supervisor, and returns once they have ended.
+    void stop_supervisor();
+
+    // For later calls that wait on purpose: how much longer than usual each may take.
+    void allow_calls_to_wait(std::chrono::seconds extra);
 
 private:
     struct Attempts {
         int count = 0;
+        bool reached = false;  // some attempt may have got to a supervisor
     };
     struct State;
 
     sdbus::IConnection& bus();
     void recover_or_throw(const sdbus::Error& error, Repeat repeat, Attempts& attempts);
+    void reconnect(const Attempts& attempts);
 
     Installation installation_;
     std::unique_ptr<State> state_;
 };
 
+// For an argument that names a directory: absolute, and fit for the bus.
+std::string absolute_directory(const std::string& given);
 // For the "environment" option.
 Value current_environment();
 // For the "request_id" option.

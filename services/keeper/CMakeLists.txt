@@ -1,0 +1,2 @@
+bubbles_library(keeper . bubbles_common)
+bubbles_program(bubbles-keeper libexec/bubbles bubbles_keeper)
