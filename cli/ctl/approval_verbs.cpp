@@ -1,0 +1,115 @@
+// What bubbles ask of the operator.
+#include "cli/ctl/invocation.hpp"
+#include "common/text.hpp"
+#include "generated/approvals_proxy.hpp"
+#include "generated/fleet_proxy.hpp"
+
+namespace bubbles::ctl {
+namespace {
+
+std::string wish_of(const Record& approval) {
+    const std::string& kind = approval["kind"].text();
+    if (kind == "question") return "has a question";
+    if (kind == "plan") return "has a plan";
+    return kind == "spawn" ? "wants to spawn" : "wants " + printable(approval["tool"].text());
+}
+
+std::string questions_text(const List& questions) {
+    std::string text;
+    for (const Value& question : questions) {
+        text += indented(question["question"].text() + (question["multiSelect"].flag() ? " (choose any)" : ""), "  ? ");
+        for (const Value& option : question["options"].list()) {
+            const std::string& description = option["description"].text();
+            text += fmt::format("    - {}{}{}\n", printable(option["label"].text()), description.empty() ? "" : ": ",
+                                printable(description));
+        }
+    }
+    return text;
+}
+
+std::string next_step(const Record& approval) {
+    const int64_t id = approval["id"].integer();
+    if (!approval["decision"].is_null()) {
+        const std::string by = approval["decided_by"].is_null() ? "" : " by " + plain(approval["decided_by"]);
+        const std::string why = approval["reason"].text().empty() ? "" : ": " + approval["reason"].text();
+        return printable(approval["decision"].text() + by + ", " + time_text(approval["decided_at"]) + why);
+    }
+    if (approval["kind"].text() == "question") return fmt::format("bubblesctl answer {} TEXT", id);
+    return fmt::format("bubblesctl approve {0}, or bubblesctl deny {0} [REASON]", id);
+}
+
+// Never a table: nothing that would be approved may be cut off.
+std::string whole_approval(const Record& approval, const Screen& screen) {
+    const Value& input = approval["input"];
+    const bool is_question = approval["kind"].text() == "question" && !input["questions"].list().empty();
+    const std::string heading =
+        fmt::format("#{} {} {}, {}", approval["id"].integer(), who(approval["address"], approval["persona"]),
+                    wish_of(approval), time_text(approval["asked_at"]));
+    const std::string body = is_question          ? questions_text(input["questions"].list())
+                             : input.is<Record>() ? fields(input.record(), "  ")
+                                                  : indented(plain(input), "  | ");
+    return fmt::format("{}\n{}{}\n", screen.bold(heading), body, next_step(approval));
+}
+
+void approvals(Invocation& in) {
+    const auto found = in.call<bus::Approvals_proxy>(
+        Repeat::safe, [&](auto& queue) { return queue.ListApprovals(in.options({"all"})); });
+    if (found.empty() && !in.wants_json()) remark("Nothing waits for approval.");
+    in.report(found, [&] {
+        const Screen screen = Screen::of_output();
+        std::string text;
+        for (const Record& approval : found) text += (text.empty() ? "" : "\n") + whole_approval(approval, screen);
+        return text;
+    });
+}
+
+// A decision is safe to repeat: the first one wins, and a second is told what that was.
+void approve(Invocation& in) {
+    in.call<bus::Approvals_proxy>(Repeat::safe, [&](auto& queue) { queue.Approve(in["id"].integer(), {}); });
+}
+
+void deny(Invocation& in) {
+    in.call<bus::Approvals_proxy>(Repeat::safe,
+                                  [&](auto& queue) { queue.Deny(in["id"].integer(), in.options({"reason"})); });
+}
+
+void answer(Invocation& in) {
+    in.call<bus::Approvals_proxy>(Repeat::safe,
+                                  [&](auto& queue) { queue.Answer(in["id"].integer(), in["text"].texts(), {}); });
+}
+
+void notify(Invocation& in) {
+    in.call<bus::Fleet_proxy>(Repeat::safe,
+                              [&](auto& fleet) { fleet.Notify(in["text"].text(), in.options({"address"})); });
+}
+
+void dismiss(Invocation& in) {
+    in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { fleet.Dismiss(in["addr"].text(), {}); });
+}
+
+constexpr Parameter approval_id{"ID", Type::integer, "from `bubblesctl approvals`", Count::one};
+
+}  // namespace
+
+Family approval_verbs() {
+    return {
+        "What needs you",
+        {{"approvals",
+          "Print the open requests, questions and plans, in full",
+          approvals,
+          {{"--all", Type::flag, "the latest 200, decided or not"}}},
+         {"approve", "Allow a request, this once", approve, {approval_id}},
+         {"deny", "Refuse a request", deny, {approval_id, {"REASON", Type::long_text, "told to the agent"}}},
+         {"answer",
+          "Answer a question",
+          answer,
+          {approval_id, {"TEXT", Type::long_text, "one for each of its questions", Count::some}},
+          "An answer need not be one of the choices."},
+         {"notify",
+          "Ask for the operator's attention, from inside a bubble",
+          notify,
+          {{"TEXT", Type::long_text, "why"}, {"--address ADDR", Type::text, "whose row to mark; by default, yours"}}},
+         {"dismiss", "Clear the mark that a failure or `notify` left", dismiss, {address_parameter}}}};
+}
+
+}  // namespace bubbles::ctl

@@ -1,0 +1,199 @@
+// Fleets as wholes: their list, their events and their settings.
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/ctl/invocation.hpp"
+#include "common/config.hpp"
+#include "common/json.hpp"
+#include "common/text.hpp"
+#include "generated/events_proxy.hpp"
+#include "generated/fleet_proxy.hpp"
+#include "generated/manager_proxy.hpp"
+
+namespace bubbles::ctl {
+namespace {
+
+void fleets(Invocation& in) {
+    const auto found = in.session().call<bus::Manager_proxy>(manager_path, Repeat::safe,
+                                                             [](auto& manager) { return manager.ListFleets({}); });
+    in.report_table(
+        found,
+        {{"FLEET", "name"}, {"BUBBLES", "bubbles"}, {"AWAKE", "awake"}, {"NEED YOU", "need_you"}, {"DIRECTORY", "dir"}},
+        "No fleets yet.");
+}
+
+std::string event_line(const Record& event) {
+    const std::string line = fmt::format("{}  {:<16}  {:<6}  {}", time_text(event["at"]), event["kind"].text(),
+                                         event["address"].text(), plain(event["detail"]));
+    return printable(trimmed(line)) + "\n";
+}
+
+// Gives each event once, in order: all that follow its cursor, or without one the latest.
+class EventReader {
+public:
+    explicit EventReader(Invocation& in) : in_(in), after_(in["after"]) {}
+
+    std::vector<Record> read() {
+        std::vector<Record> events;
+        for (auto page = next_page(); !page.empty(); page = next_page()) {
+            std::ranges::move(page, std::back_inserter(events));
+        }
+        return events;
+    }
+
+private:
+    std::vector<Record> next_page() {
+        const Record options = after_.is_null() ? Record() : Record{{"after", after_}};
+        auto page = in_.call<bus::Events_proxy>(Repeat::safe, [&](auto& log) { return log.ReadEvents(options); });
+        if (!page.empty()) after_ = page.back()["cursor"];
+        if (after_.is_null()) after_ = "0";
+        return page;
+    }
+
+    Invocation& in_;
+    Value after_;
+};
+
+void follow_events(Invocation& in) {
+    EventReader reader(in);
+    const auto print_new = [&] {
+        for (const Record& event : reader.read()) in.report(event, [&] { return event_line(event); });
+    };
+    bool behind = false;
+    const auto catch_up = [&] {
+        try {
+            behind = false;
+            print_new();
+        } catch (const Error& error) {
+            if (error.code() != Code::unavailable) throw;
+            behind = true;
+        }
+    };
+    bool present = true;
+    const client::FleetPath fleet = in.fleet();
+    in.session().listen({.changed =
+                             [&](const auto& changed, auto&&...) {
+                                 if (changed == fleet) catch_up();
+                             },
+                         .presence =
+                             [&](bool now) {
+                                 if ((present = now)) catch_up();
+                             }});
+    print_new();
+    for (;;) {
+        const auto ready = in.session().readiness();
+        // Standard output is watched only for its reader's going, as with `| head`.
+        std::array<pollfd, 2> sources{{{ready.descriptor, ready.events, 0}, {STDOUT_FILENO, 0, 0}}};
+        poll(sources.data(), sources.size(), behind && present ? 0 : ready.timeout_ms);
+        if (sources[1].revents != 0) return;
+        in.session().dispatch();
+        if (behind && present) catch_up();
+    }
+}
+
+void events(Invocation& in) {
+    if (in["follow"].flag()) return follow_events(in);
+    const auto found = EventReader(in).read();
+    in.report(found, [&] {
+        std::string lines;
+        for (const Record& event : found) lines += event_line(event);
+        return lines;
+    });
+}
+
+constexpr std::array<std::string_view, 3> fleet_settings{"permissions", "default_model", "model"};
+
+bool is_fleet_setting(std::string_view key) {
+    return std::ranges::count(fleet_settings, key) > 0;
+}
+
+bool may_hold_password(std::string_view url) {
+    const size_t user = url.find("://");
+    const size_t at = url.rfind('@');
+    const bool in_user = user != std::string_view::npos && at != std::string_view::npos && url.find(':', user + 1) < at;
+    return in_user || url.find("password") != std::string_view::npos;
+}
+
+Record file_settings(const Invocation& in) {
+    const Config config = load_config(in.installation().config_file());
+    const std::string url =
+        may_hold_password(config.database_url) ? "(hidden: it holds a password)" : config.database_url;
+    return {{"file", repaired(in.installation().config_file())},
+            {"database_url", null_if_empty(url)},
+            {"node", config.node},
+            {"children_per_bubble", config.children_per_bubble},
+            {"monitor", Record{{"theme", null_if_empty(config.monitor.theme)},
+                               {"leader", config.monitor.leader},
+                               {"mouse", config.monitor.mouse},
+                               {"bell", config.monitor.bell},
+                               {"desktop_notifications", config.monitor.desktop_notifications}}}};
+}
+
+void show_config(Invocation& in) {
+    const Record settings = file_settings(in);
+    in.report(settings, [&] {
+        Record shown = settings;
+        if (shown["database_url"].is_null()) shown.set("database_url", "(none: the private database)");
+        return fields(shown);
+    });
+}
+
+void require_fleet_setting(const Invocation& in) {
+    if (is_fleet_setting(in["key"].text())) return;
+    fail(Code::invalid, "a fleet has no setting {}; it has permissions, default_model and model. The rest are in {}",
+         in_quotes(in["key"].text()), in.installation().config_file());
+}
+
+void get_setting(Invocation& in) {
+    if (!in["key"].is_null()) require_fleet_setting(in);
+    const Record fleet = in.call<bus::Fleet_proxy>(Repeat::safe, [](auto& one) { return one.Describe({}); });
+    if (const std::string& key = in["key"].text(); !key.empty()) {
+        return in.report(Record{{key, fleet[key]}}, [&] { return printable(plain(fleet[key])) + "\n"; });
+    }
+    Record settings;
+    for (const std::string_view key : fleet_settings) settings.set(key, fleet[key]);
+    in.report(settings, [&] { return fields(settings); });
+}
+
+void set_setting(Invocation& in) {
+    require_fleet_setting(in);
+    in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { fleet.Configure({{in["key"].text(), in["value"]}}); });
+}
+
+constexpr std::string_view settings_notes =
+    "  permissions      for new bubbles: ask, accept-edits, plan, auto, dont-ask or allow-all\n"
+    "  default_model    for new bubbles; auto leaves the choice to the agent\n"
+    "  model            overrides every bubble's from its next launch; default clears it";
+
+}  // namespace
+
+Family fleet_verbs() {
+    return {"Fleets and settings",
+            {{"fleets", "List all your fleets", fleets},
+             {"events",
+              "Print what has happened in the fleet",
+              events,
+              {{"--follow", Type::flag, "keep printing, through restarts; with --json, an object a line"},
+               {"--after CURSOR", Type::text, "all since this event (see --json), or since 0; else the latest"}}},
+             {"config",
+              "Print the settings file's path and the settings in effect",
+              show_config,
+              {},
+              "After editing the file, run: bubblesctl daemon restart\n"
+              "For the fleet's own settings, see `config get` and `config set`."},
+             {"config get",
+              "Print the fleet's settings",
+              get_setting,
+              {{"KEY", Type::text, "only this one"}},
+              settings_notes},
+             {"config set",
+              "Change one of the fleet's settings",
+              set_setting,
+              {{"KEY", Type::text, "one of the above", Count::one}, {"VALUE", Type::text, "its new value", Count::one}},
+              settings_notes}}};
+}
+
+}  // namespace bubbles::ctl

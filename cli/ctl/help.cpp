@@ -1,0 +1,66 @@
+#include "cli/ctl/help.hpp"
+
+#include <fmt/core.h>
+
+namespace bubbles::ctl {
+namespace {
+
+std::string entry(std::string_view name, std::string_view help) {
+    return fmt::format("  {:<20} {}\n", name, help);
+}
+
+std::string entries(const std::vector<Parameter>& parameters) {
+    std::string text;
+    for (const Parameter& parameter : parameters) {
+        const std::string_view piped = parameter.type == Type::long_text ? "; - reads standard input" : "";
+        text += entry(parameter.usage, fmt::format("{}{}", parameter.help, piped));
+    }
+    return text;
+}
+
+std::string global_options() {
+    return "\nWith any verb:\n" + entries(global_parameters());
+}
+
+}  // namespace
+
+std::string overview(const std::vector<Family>& families, std::string_view start) {
+    std::string text = fmt::format("usage: bubblesctl {}VERB ...\n", start);
+    if (start.empty()) text += "\nRuns a fleet of agents. Any verb that needs the services starts them.\n";
+    for (const Family& family : families) {
+        std::string verbs;
+        for (const Verb& verb : family.verbs) {
+            if (verb.name.starts_with(start)) verbs += entry(verb.name, verb.summary);
+        }
+        if (!verbs.empty()) text += fmt::format("\n{}:\n{}", family.title, verbs);
+    }
+    return fmt::format("{}{}\nFor more on one: bubblesctl {}VERB --help\n", text, global_options(), start);
+}
+
+std::string synopsis(const Verb& verb) {
+    std::string text = fmt::format("bubblesctl {}", verb.name);
+    std::string command;
+    bool has_options = false;
+    for (const Parameter& parameter : verb.parameters) {
+        const std::string word = fmt::format("{}{}", parameter.usage, parameter.repeats() ? "..." : "");
+        if (parameter.type == Type::command) {
+            command = " [-- " + word + "]";
+        } else if (parameter.is_required()) {
+            text += " " + word;
+        } else if (parameter.is_option()) {
+            has_options = true;
+        } else {
+            text += " [" + word + "]";
+        }
+    }
+    return text + (has_options ? " [OPTIONS]" : "") + command;
+}
+
+std::string help_for(const Verb& verb) {
+    std::string text = fmt::format("usage: {}\n\n{}.\n", synopsis(verb), verb.summary);
+    if (!verb.notes.empty()) text += fmt::format("{}\n", verb.notes);
+    if (!verb.parameters.empty()) text += "\n" + entries(verb.parameters);
+    return text + global_options();
+}
+
+}  // namespace bubbles::ctl

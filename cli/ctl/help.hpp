@@ -1,0 +1,15 @@
+// What --help prints.
+#pragma once
+
+#include <string>
+
+#include "cli/ctl/verb.hpp"
+
+namespace bubbles::ctl {
+
+// Of the verbs whose names begin with `start`.
+std::string overview(const std::vector<Family>& families, std::string_view start = "");
+std::string synopsis(const Verb& verb);
+std::string help_for(const Verb& verb);
+
+}  // namespace bubbles::ctl

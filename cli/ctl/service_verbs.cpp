@@ -1,0 +1,55 @@
+// The services themselves.
+#include "cli/ctl/invocation.hpp"
+#include "generated/manager_proxy.hpp"
+
+namespace bubbles::ctl {
+namespace {
+
+void status(Invocation& in) {
+    if (in["no_start"].flag() && !in.session().supervisor_is_running()) {
+        fail(Code::unavailable, "the supervisor is not running");
+    }
+    const Record daemon = in.session().call<bus::Manager_proxy>(manager_path, Repeat::safe,
+                                                                [](auto& manager) { return manager.Status({}); });
+    in.report(daemon, [&] { return fields(daemon); });
+}
+
+void restart(Invocation& in) {
+    in.session().restart_supervisor();
+}
+
+void stop(Invocation& in) {
+    // Nothing is lost by it, so a script need not say --yes.
+    if (in.can_ask() && in.session().supervisor_is_running()) in.confirm("stop every bubble of every fleet");
+    in.session().stop_supervisor();
+}
+
+void ping(Invocation& in) {
+    in.session().call<bus::Manager_proxy>(manager_path, Repeat::safe, [](auto& manager) { manager.Ping(); });
+    in.report(Record{{"ok", true}}, [] { return "pong\n"; });
+}
+
+void print_version(Invocation& in) {
+    in.report(Record{{"version", version()}}, [] { return fmt::format("bubbles {}\n", version()); });
+}
+
+}  // namespace
+
+Family service_verbs() {
+    return {
+        "Services",
+        {{"daemon status",
+          "Print the supervisor's process, mode, bus and database",
+          status,
+          {{"--no-start", Type::flag, "end with status 1 if it is not running, rather than start it"}}},
+         {"daemon restart", "Restart the supervisor, sparing the agents", restart, {}, "It reads its settings again."},
+         {"daemon stop",
+          "Stop every fleet, the database and the supervisor",
+          stop,
+          {},
+          "On a terminal it asks first. `bubblesctl start` brings a fleet back, with its conversations."},
+         {"ping", "Check that the supervisor answers", ping},
+         {"version", "Print the version", print_version}}};
+}
+
+}  // namespace bubbles::ctl

@@ -1,0 +1,154 @@
+// Making, looking at, changing and deleting bubbles.
+#include "cli/ctl/invocation.hpp"
+#include "common/address.hpp"
+#include "common/text.hpp"
+#include "generated/fleet_proxy.hpp"
+
+namespace bubbles::ctl {
+namespace {
+
+Record bubble_at(Invocation& in, const std::string& address) {
+    return in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { return fleet.Show(address, {}); });
+}
+
+std::vector<Record> bubbles_with(Invocation& in, const Record& options) {
+    return in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { return fleet.List(options); });
+}
+
+void spawn(Invocation& in) {
+    if (!in["parent"].is_null() && in["no_parent"].flag()) throw UsageError("give --parent or --no-parent, not both");
+    Record options = in.options({"parent", "no_parent", "dir", "provider", "command", "model", "prompt", "permissions",
+                                 "grant_spawn", "memory_max", "request_id"});
+    if (options["request_id"].is_null()) options.set("request_id", client::new_request_id());
+    options.set("environment", client::current_environment());
+    const auto [address, approval] = in.call<bus::Fleet_proxy>(
+        Repeat::safe, [&](auto& fleet) { return fleet.Spawn(in["persona"].text(), options); });
+    if (address.empty()) {
+        remark(fmt::format("This spawn waits for the operator, who can run: bubblesctl approve {}", approval));
+        in.report(Record{{"address", Value()}, {"approval", approval}}, [] { return ""; });
+    } else if (in.wants_json()) {
+        in.report(bubble_at(in, address), {});
+    } else {
+        print(address + "\n");
+    }
+}
+
+std::string note_on(const Record& bubble) {
+    const std::string& note = bubble[bubble["attention"].text().empty() ? "detail" : "attention"].text();
+    return (bubble["attention"].text().empty() ? "" : "! ") + note.substr(0, note.find('\n'));
+}
+
+void list(Invocation& in) {
+    const Record options = in.options({"parent"});
+    if (in.wants_json()) {
+        print(in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { return fleet.ListAsJson(options); }) + "\n");
+        return;
+    }
+    const auto bubbles = bubbles_with(in, options);
+    const size_t top = bubbles.empty() ? 0 : depth_of(bubbles.front()["address"].text());
+    const auto nested = [top](const Record& bubble) {
+        return std::string(2 * (depth_of(bubble["address"].text()) - top), ' ') + bubble["persona"].text();
+    };
+    const auto runs = [](const Record& bubble) {
+        return bubble["command"].list().empty() ? plain(bubble["model"]) : shortened(plain(bubble["command"]), 24);
+    };
+    in.report_table(
+        bubbles,
+        {{"ADDRESS", "address"},
+         {"PERSONA", nested},
+         {"STATE", "state"},
+         {"RUNS", runs},
+         {"MEMORY", [](const Record& bubble) { return size_text(bubble["memory_bytes"]); }},
+         {"UNREAD", [](const Record& one) { return one["unread"].integer() > 0 ? plain(one["unread"]) : ""; }},
+         {"DETAIL", note_on}},
+        "There are no bubbles below it.");
+}
+
+void show(Invocation& in) {
+    const Record bubble = bubble_at(in, in["addr"].text());
+    in.report(bubble, [&] {
+        Record shown = bubble;
+        for (const auto* key : {"memory_bytes", "memory_max"}) shown.set(key, null_if_empty(size_text(bubble[key])));
+        for (const auto* key : {"state_since", "attention_since", "created_at"}) {
+            shown.set(key, null_if_empty(time_text(bubble[key])));
+        }
+        return fields(shown);
+    });
+}
+
+void edit(Invocation& in) {
+    Record options = in.options({"persona", "model", "permissions", "grant_spawn", "memory_max"});
+    if (in["no_grant_spawn"].flag()) {
+        if (in["grant_spawn"].flag()) throw UsageError("give --grant-spawn or --no-grant-spawn, not both");
+        options.set("grant_spawn", false);
+    }
+    if (options.empty()) throw UsageError("nothing to change; see: bubblesctl edit --help");
+    // By address, since the persona that named it may be what changes.
+    const std::string address = bubble_at(in, in["addr"].text())["address"].text();
+    in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { fleet.Edit(address, options); });
+    if (in.wants_json()) in.report(bubble_at(in, address), {});
+}
+
+void remove(Invocation& in) {
+    std::string address = in["addr"].text();
+    if (!in["yes"].flag()) {
+        const Record bubble = bubble_at(in, address);
+        address = bubble["address"].text();
+        const size_t below = bubbles_with(in, {{"parent", address}}).size();
+        // Root goes straight to its refusal.
+        if (address != root_address) {
+            in.confirm(fmt::format("delete {}{}", who(address, bubble["persona"]),
+                                   below > 0 ? fmt::format(" and the {} below it", below) : ""));
+        }
+    }
+    const auto deleted =
+        in.call<bus::Fleet_proxy>(Repeat::unsafe, [&](auto& fleet) { return fleet.Delete(address, {}); });
+    in.report(deleted, [&] { return join(deleted, "\n") + "\n"; });
+}
+
+constexpr Parameter permissions{"--permissions MODE", Type::text,
+                                "ask, accept-edits, plan, auto, dont-ask or allow-all"};
+constexpr Parameter model{"--model MODEL", Type::text, "sonnet, opus, a full name, or auto for the agent's own choice"};
+constexpr Parameter grant_spawn{"--grant-spawn", Type::flag, "let it spawn agents under itself"};
+
+}  // namespace
+
+Family tree_verbs() {
+    return {"Bubbles",
+            {{"spawn",
+              "Make a bubble, launch it and print its address",
+              spawn,
+              {{"PERSONA", Type::text, "its name", Count::one},
+               {"COMMAND", Type::command, "a program to run in place of an agent", Count::any},
+               {"--parent ADDR", Type::text, "whom to put it under; by default, you"},
+               {"--no-parent", Type::flag, "put it directly under root"},
+               {"--dir DIR", Type::directory, "where it works; by default, where its parent does"},
+               {"--provider NAME", Type::text, "claude, or shell for a COMMAND"},
+               model,
+               {"--prompt TEXT", Type::long_text, "the agent's first prompt"},
+               permissions,
+               grant_spawn,
+               {"--memory-max SIZE", Type::size, "a cap such as 2G; it needs a systemd user manager"},
+               {"--request-id KEY", Type::text, "a repeat with the same key makes no second bubble"}},
+              "It gets your environment. The model and permissions default to the fleet's: bubblesctl config get"},
+             {"list", "Print the tree", list, {{"--parent ADDR", Type::text, "only the bubbles below this one"}}},
+             {"show", "Print all that is known of one bubble", show, {address_parameter}},
+             {"edit",
+              "Change a bubble",
+              edit,
+              {address_parameter,
+               {"--persona NAME", Type::text, "its new name"},
+               model,
+               permissions,
+               grant_spawn,
+               {"--no-grant-spawn", Type::flag, "take that right away"},
+               {"--memory-max SIZE", Type::size, "a cap such as 2G; 0 removes it"}},
+              "The model and permissions apply from its next launch, the rest at once."},
+             {"delete",
+              "Delete a bubble and all below it",
+              remove,
+              {address_parameter},
+              "It asks first, and prints the addresses. Their mail and conversations are kept."}}};
+}
+
+}  // namespace bubbles::ctl

@@ -1,0 +1,18 @@
+#include "cli/ctl/verb.hpp"
+
+namespace bubbles::ctl {
+
+std::vector<Family> all_families() {
+    return {tree_verbs(),     lifecycle_verbs(), terminal_verbs(), mail_verbs(),
+            approval_verbs(), group_verbs(),     fleet_verbs(),    service_verbs()};
+}
+
+std::vector<Parameter> global_parameters() {
+    return {
+        {"--fleet DIR", Type::directory, "the fleet; else $BUBBLES_FLEET, else the nearest at or above here"},
+        {"--json", Type::flag, "print JSON"},
+        {"--yes", Type::flag, "do not ask before deleting or stopping"},
+    };
+}
+
+}  // namespace bubbles::ctl

@@ -1,0 +1,74 @@
+// Verbs are described as data, from which both the parser and the help are made.
+#pragma once
+
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+namespace bubbles::ctl {
+
+class Invocation;
+
+// Ends with status 2, where any other error ends with 1.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+enum class Type {
+    flag,
+    text,
+    long_text,  // "-" reads standard input
+    directory,  // made absolute
+    integer,
+    seconds,
+    size,
+    command,  // the words after "--"
+};
+
+enum class Count { optional, one, any, some };
+
+struct Parameter {
+    // "--memory-max SIZE" or "--peek" for an option, "ADDR" for a positional. The key of its value is the first word,
+    // as the bus would spell it: memory_max, peek, addr.
+    std::string_view usage;
+    Type type;
+    std::string_view help;
+    Count count = Count::optional;
+
+    std::string_view name() const { return usage.substr(0, usage.find(' ')); }
+    bool is_option() const { return usage.starts_with('-'); }
+    bool is_required() const { return count == Count::one || count == Count::some; }
+    bool repeats() const { return count == Count::any || count == Count::some; }
+};
+
+struct Verb {
+    std::string_view name;  // one word, or two
+    std::string_view summary;
+    void (*run)(Invocation&);
+    std::vector<Parameter> parameters;
+    std::string_view notes;
+};
+
+struct Family {
+    std::string_view title;
+    std::vector<Verb> verbs;
+};
+
+constexpr Parameter address_parameter{"ADDR", Type::text, "an address, or a persona that is unique in the fleet",
+                                      Count::one};
+
+// A file each.
+Family tree_verbs();
+Family lifecycle_verbs();
+Family terminal_verbs();
+Family mail_verbs();
+Family approval_verbs();
+Family group_verbs();
+Family fleet_verbs();
+Family service_verbs();
+
+std::vector<Family> all_families();
+// Taken before or after any verb.
+std::vector<Parameter> global_parameters();
+
+}  // namespace bubbles::ctl
