@@ -129,7 +129,7 @@ Family mail_verbs() {
              {"search",
               "Search the subjects and bodies of all the fleet's mail",
               search,
-              {{"TEXT", Type::text, "words, \"a phrase\", or, -without", Count::some},
+              {{"TEXT", Type::text, "words, as in: 'deploy \"a phrase\" this or that -without'", Count::some},
                {"--address ADDR", Type::text, "only mail to or from this bubble"},
                limit,
                before}},

@@ -31,11 +31,16 @@ const Words& words_of(const CLI::Option& option, const Parameter& parameter) {
     return words;
 }
 
+// Not "-5", "- item" or "--- a/file", which are text.
+bool looks_like_an_option(std::string_view word) {
+    const std::string_view name = word.substr(0, word.find('='));
+    return name.size() > 1 && name[0] == '-' && std::isdigit(static_cast<unsigned char>(name[1])) == 0 &&
+           name.find_first_of(" \t\n") == std::string_view::npos;
+}
+
 void refuse_unknown_options(const std::vector<Parameter>& parameters, const Words& left) {
     for (const std::string& word : left) {
-        const bool looks_like_one = word.starts_with("--") || (word.size() > 1 && word[0] == '-' &&
-                                                               std::isalpha(static_cast<unsigned char>(word[1])) != 0);
-        if (!looks_like_one) continue;
+        if (!looks_like_an_option(word)) continue;
         Words known;
         for (const Parameter& parameter : parameters) {
             if (parameter.is_option()) known.emplace_back(parameter.name());
@@ -65,6 +70,8 @@ std::optional<Given> match_words(const std::vector<Parameter>& parameters, Words
 
     CLI::App app;
     app.allow_extras();
+    // With a short flag declared, any text that starts with "-h" would ask for help.
+    app.set_help_flag("--help");
     std::vector<CLI::Option*> options;
     options.reserve(parameters.size());
     for (const Parameter& parameter : parameters) options.push_back(declare(app, parameter));
@@ -78,6 +85,7 @@ std::optional<Given> match_words(const std::vector<Parameter>& parameters, Words
         throw UsageError(printable(error.what()));
     }
     Words positionals = app.remaining();
+    if (std::ranges::count(positionals, "-h") > 0) return std::nullopt;
     refuse_unknown_options(parameters, positionals);
     if (!takes_command) positionals.insert(positionals.end(), after_dashes.begin(), after_dashes.end());
 

@@ -120,7 +120,7 @@ Family tree_verbs() {
               spawn,
               {{"PERSONA", Type::text, "its name", Count::one},
                {"COMMAND", Type::command, "a program to run in place of an agent", Count::any},
-               {"--parent ADDR", Type::text, "whom to put it under; by default, you"},
+               {"--parent ADDR", Type::text, "whom to put it under; by default root, or the bubble that asks"},
                {"--no-parent", Type::flag, "put it directly under root"},
                {"--dir DIR", Type::directory, "where it works; by default, where its parent does"},
                {"--provider NAME", Type::text, "claude, or shell for a COMMAND"},

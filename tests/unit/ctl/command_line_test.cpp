@@ -52,6 +52,8 @@ TEST_F(CommandLine, ACommandIsTakenWordForWord) {
 TEST_F(CommandLine, TextIsNeverSplitOrTakenForAnOption) {
     EXPECT_EQ(parsed({"answer", "7", "[a,b]", "{}", "++", "", "- item", "-5"}),
               R"(answer {"id":7,"text":["[a,b]","{}","++","","- item","-5"]})");
+    EXPECT_EQ(parsed({"send", "0", "-hi there", "--- a/f"}),
+              R"(send {"addr":"0","subject":"-hi there","body":"--- a/f"})");
     EXPECT_EQ(parsed({"send", "0", "--", "--urgent", "-h"}), R"(send {"addr":"0","subject":"--urgent","body":"-h"})");
     EXPECT_EQ(parsed({"spawn", "x", "--prompt", "[a,b]", "--model", "--help"}),
               R"(spawn {"persona":"x","model":"--help","prompt":"[a,b]"})");
