@@ -34,6 +34,8 @@ public:
     int descriptor() const;
     std::optional<DiveEvent> next_event();
     void carry_on();
+    // In place of carry_on(), for a key that means nothing to the caller: the agent gets it, without the leader.
+    void pass_key_on();
 
     // Call on SIGWINCH.
     void resized();

@@ -24,6 +24,7 @@ struct Span {
     bool italic = false;
     bool underline = false;
     bool inverse = false;
+    bool dim = false;
 };
 
 struct Picture {

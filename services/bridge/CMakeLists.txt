@@ -1,0 +1,2 @@
+bubbles_library(bridge . bubbles_common)
+bubbles_program(bubble-bridge libexec/bubbles bubbles_bridge)

@@ -1,0 +1,2 @@
+bubbles_library(host . bubbles_common PkgConfig::libtsm)
+bubbles_program(bubble-host libexec/bubbles bubbles_host)

@@ -1,0 +1,33 @@
+// bubble-bridge: carries an agent's MCP traffic and hook events to its host, and wake notices back.
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <string_view>
+
+#include "bridge/hooks.hpp"
+#include "bridge/mcp_server.hpp"
+
+int main(int argc, char** argv) {
+    using namespace bubbles::bridge;
+    signal(SIGPIPE, SIG_IGN);
+    const std::string_view verb = argc > 1 ? argv[1] : "";
+    try {
+        if (verb == "mcp" && argc == 2) return serve_mcp();
+        if (verb == "hook" && argc == 2) return tell(read_hook_input());
+        if (verb == "ask" && argc == 2) return ask(read_hook_input());
+        if (verb == "report" && argc == 3) {
+            read_hook_input();
+            return tell(argv[2]);
+        }
+        if (verb == "rewake" && argc == 2) {
+            read_hook_input();
+            return await_rewake();
+        }
+    } catch (const std::exception& error) {
+        fprintf(stderr, "bubble-bridge: %s\n", error.what());
+        return verb == "mcp" ? 1 : 0;  // a hook's failure would be the agent's
+    }
+    // Not the usual 2, which as a hook's status blocks what the agent was doing.
+    fputs("usage: bubble-bridge mcp | hook | report TEXT | ask | rewake\nAgents run this; see bubblesctl.\n", stderr);
+    return 1;
+}
