@@ -1,0 +1,91 @@
+#include "cli/monitor/diving.hpp"
+
+#include <termios.h>
+#include <unistd.h>
+
+#include "cli/monitor/ui/input.hpp"
+#include "cli/monitor/views/output_view.hpp"
+#include "cli/monitor/views/queue_view.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace bubbles::monitor {
+
+Diving::Diving(Desk& desk, Screen& screen, char leader, const Place& place)
+    : desk_(desk), screen_(screen), leader_(leader) {
+    enter(place);
+}
+
+void Diving::enter(const Place& place) {
+    Fd host = desk_.supervisor.attach(place);
+    dive_.reset();
+    screen_.release();
+    dive_ = std::make_unique<attach::Dive>(std::move(host), leader_);
+    place_ = place;
+    if (place.fleet == desk_.path()) desk_.tree.reveal(place.address);
+}
+
+bool Diving::serve() {
+    while (const auto event = dive_->next_event()) {
+        if (event->what == attach::DiveEvent::What::ended) {
+            // What was being typed was meant for the agent, and here it would be commands.
+            tcflush(STDIN_FILENO, TCIFLUSH);
+            desk_.guard.hold(now());
+            desk_.say(place_.address + " has ended.");
+            return false;
+        }
+        try {
+            if (!obey(event->key)) return false;
+        } catch (const Error& error) {
+            if (!dive_) throw;
+            dive_->carry_on();
+            show_banner(error.what());
+        }
+    }
+    return true;
+}
+
+bool Diving::obey(char32_t key) {
+    const std::string name = key == static_cast<char32_t>(leader_) ? "leader" : key_of(key).key;
+    for (const Binding* binding : bindings_in({Context::dive})) {
+        if (!binds(*binding, name)) continue;
+        if (binding->action == Action::slot) {
+            use_slot(key - '0');
+            return true;
+        }
+        if (binding->action == Action::help) {
+            dive_->carry_on();
+            show_banner(hints());
+            return true;
+        }
+        if (binding->action == Action::queue) open_queue(desk_);
+        if (binding->action == Action::output) open_output(desk_, place_, AfterOutput::dive);
+        return false;
+    }
+    dive_->pass_key_on();
+    return true;
+}
+
+void Diving::use_slot(size_t slot) {
+    const Slots slots = place_.fleet == desk_.path() ? desk_.fleet.slots : desk_.supervisor.slots(place_.fleet);
+    const std::string& bound = slots.at(slot);
+    if (!bound.empty() && bound != place_.address) return enter({place_.fleet, bound});
+    if (bound.empty()) desk_.supervisor.set_slot(place_, slot);
+    dive_->carry_on();
+    show_banner(fmt::format("{} is in slot {}", place_.address, slot));
+}
+
+void Diving::show_banner(std::string_view text, bool bell) {
+    dive_->show_banner(screen_.encoded(text), bell);
+}
+
+std::string Diving::hints() const {
+    Texts parts;
+    for (const Binding* binding : bindings_in({Context::dive})) {
+        const std::string key = binding->action == Action::back ? desk_.settings.leader : first_key_label(*binding);
+        parts.push_back(fmt::format("{} {}", key, binding->hint));
+    }
+    return fmt::format("{} then: {}", desk_.settings.leader, join(parts, " · "));
+}
+
+}  // namespace bubbles::monitor

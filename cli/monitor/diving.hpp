@@ -1,0 +1,37 @@
+// Being inside a bubble: the leader's keys, and moving on to other bubbles by their slots.
+#pragma once
+
+#include <optional>
+
+#include "cli/attach/dive.hpp"
+#include "cli/monitor/desk.hpp"
+#include "cli/monitor/ui/screen.hpp"
+
+namespace bubbles::monitor {
+
+class Diving {
+public:
+    // If the supervisor refuses, it throws before the screen is touched.
+    Diving(Desk& desk, Screen& screen, char leader, const Place& place);
+
+    const Place& place() const { return place_; }
+    int descriptor() const { return dive_->descriptor(); }
+    // False once the dive is over.
+    bool serve();
+    void resized() { dive_->resized(); }
+    void show_banner(std::string_view text, bool bell = false);
+
+private:
+    std::string hints() const;
+    void enter(const Place& place);
+    bool obey(char32_t key);
+    void use_slot(size_t slot);
+
+    Desk& desk_;
+    Screen& screen_;
+    char leader_;
+    Place place_;
+    std::unique_ptr<attach::Dive> dive_;
+};
+
+}  // namespace bubbles::monitor

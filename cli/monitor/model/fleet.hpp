@@ -1,0 +1,144 @@
+// The monitor's copy of what the supervisor knows.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/address.hpp"
+#include "common/value.hpp"
+
+namespace bubbles::monitor {
+
+using Time = std::chrono::system_clock::time_point;
+// For delays, which a change of the clock must not stretch.
+using Instant = std::chrono::steady_clock::time_point;
+
+struct Bubble {
+    static Bubble from(const Record& record);
+    bool awake() const { return state != "asleep" && state != "stopped" && state != "failed"; }
+    bool is_command() const { return provider == "shell"; }
+
+    std::string address;
+    std::string persona;
+    std::string state;
+    std::string detail;
+    Time state_since;
+    std::string provider;
+    std::string model;
+    std::string permissions;
+    std::string dir;
+    int64_t host_pid = 0;
+    std::optional<int64_t> memory_bytes;
+    std::optional<double> cost_usd;
+    int64_t unread = 0;
+    std::string last_subject;
+    bool grant_spawn = false;
+    std::optional<std::string> attention;
+    Time attention_since;
+};
+
+struct FleetSummary {
+    static FleetSummary from(const Record& record);
+
+    std::string path;  // its object on the bus
+    std::string dir;
+    std::string name;
+    std::string permissions;
+    std::string default_model;
+    std::string model;  // the override
+    int64_t bubbles = 0;
+    int64_t awake = 0;
+    int64_t need_you = 0;
+    std::optional<int64_t> memory_bytes;
+};
+
+struct Group {
+    static Group from(const Record& record);
+
+    std::string name;
+    std::vector<std::string> members;  // in tree order
+    std::string coordinator;
+};
+
+struct Approval {
+    static Approval from(const Record& record);
+
+    int64_t id = 0;
+    std::string address;
+    std::string persona;
+    std::string kind;
+    std::string tool;
+    Record input;
+    Time asked_at;
+};
+
+struct Message {
+    static Message from(const Record& record);
+    bool is_unread_by_you() const { return to == root_address && status == "delivered"; }
+
+    int64_t id = 0;
+    int64_t thread = 0;
+    std::string sender;
+    std::string sender_persona;
+    bool by_operator = false;
+    std::string to;
+    std::string to_persona;
+    std::string subject;
+    std::string body;
+    std::string status;
+    bool urgent = false;
+    Time sent_at;
+};
+
+struct TreeOrder {
+    using is_transparent = void;
+    bool operator()(std::string_view first, std::string_view second) const { return in_tree_order(first, second); }
+};
+using Bubbles = std::map<std::string, Bubble, TreeOrder>;
+
+// `fresh` is what the supervisor gave for `asked`: whatever it left out has gone.
+void update(Bubbles& bubbles, const std::vector<std::string>& asked, std::vector<Bubble> fresh);
+
+using Slots = std::array<std::string, 10>;
+
+struct Fleet {
+    const Bubble* find(std::string_view address) const;
+    const Group* find_group(std::string_view name) const;
+    std::optional<size_t> slot_of(std::string_view address) const;
+    // "0.1 api"
+    std::string name_of(const std::string& address) const;
+    size_t count_below(std::string_view address) const;
+
+    FleetSummary summary;
+    Bubbles bubbles;
+    std::vector<Group> groups;
+    Slots slots;
+    std::vector<Approval> approvals;
+    std::vector<Message> unread;  // root's
+};
+
+// The header's figures. Root counts only while it has an agent.
+struct Tally {
+    int working = 0;
+    int idle = 0;
+    int running = 0;
+    int asleep = 0;
+    int stopped = 0;
+    int failed = 0;
+    std::optional<double> cost_usd;
+};
+Tally tally_of(const Bubbles& bubbles);
+
+// A bubble of any fleet.
+struct Place {
+    std::string fleet;
+    std::string address;
+
+    auto operator<=>(const Place&) const = default;
+};
+
+}  // namespace bubbles::monitor

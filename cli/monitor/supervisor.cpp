@@ -1,0 +1,240 @@
+#include "cli/monitor/supervisor.hpp"
+
+#include <algorithm>
+
+#include "common/json.hpp"
+#include "dbus/client/session.hpp"
+#include "generated/approvals_proxy.hpp"
+#include "generated/fleet_proxy.hpp"
+#include "generated/groups_proxy.hpp"
+#include "generated/mail_proxy.hpp"
+#include "generated/manager_proxy.hpp"
+#include "generated/terminal_proxy.hpp"
+
+namespace bubbles::monitor {
+namespace {
+
+using client::Repeat;
+using org::bubbles::Supervisor1::Approvals_proxy;
+using org::bubbles::Supervisor1::Fleet_proxy;
+using org::bubbles::Supervisor1::Groups_proxy;
+using org::bubbles::Supervisor1::Mail_proxy;
+using org::bubbles::Supervisor1::Manager_proxy;
+using org::bubbles::Supervisor1::Terminal_proxy;
+
+template <typename Interface, typename Result, typename... Parameters>
+Result call(client::Session& session, std::string_view path, Repeat repeat, Result (Interface::*method)(Parameters...),
+            std::type_identity_t<Parameters>... arguments) {
+    return session.call<Interface>(path, repeat, [&](Interface& proxy) { return (proxy.*method)(arguments...); });
+}
+
+template <typename Item>
+std::vector<Item> all_from(const std::vector<Record>& records) {
+    std::vector<Item> items;
+    items.reserve(records.size());
+    for (const Record& record : records) items.push_back(Item::from(record));
+    return items;
+}
+
+Record with_environment(Record options = {}) {
+    options.set("environment", client::current_environment());
+    return options;
+}
+
+}  // namespace
+
+bool Hint::has(std::string_view topic) const {
+    return std::ranges::find(topics, topic) != topics.end();
+}
+
+std::string new_request_id() {
+    return client::new_request_id();
+}
+
+Supervisor::Supervisor(const Installation& installation) : session_(std::make_unique<client::Session>(installation)) {}
+Supervisor::~Supervisor() = default;
+
+std::pair<pollfd, int> Supervisor::readiness() {
+    const auto [descriptor, events, timeout_ms] = session_->readiness();
+    return {{descriptor, events}, timeout_ms};
+}
+
+// Hints that piled up are merged, so that a monitor which fell behind reads each bubble once.
+void Supervisor::listen() {
+    const auto merge = [](Texts& into, const Texts& more) {
+        into.insert(into.end(), more.begin(), more.end());
+        std::ranges::sort(into);
+        into.erase(std::unique(into.begin(), into.end()), into.end());
+    };
+    const auto changed = [this, merge](const std::string& fleet, const Texts& topics, const Texts& addresses) {
+        const auto known = std::ranges::find(news_.hints, fleet, &Hint::fleet);
+        Hint& hint = known != news_.hints.end() ? *known : news_.hints.emplace_back(Hint{fleet});
+        merge(hint.topics, topics);
+        merge(hint.addresses, addresses);
+    };
+    session_->listen({changed, [this](bool present) { news_.present = present; }});
+}
+
+Supervisor::News Supervisor::take_news() {
+    session_->dispatch();
+    return std::exchange(news_, {});
+}
+
+std::string Supervisor::open_fleet(const std::optional<std::string>& directory) {
+    return session_->open_fleet(directory);
+}
+
+std::string Supervisor::find_fleet(const std::optional<std::string>& directory) {
+    return session_->open_fleet(directory, client::IfMissing::refuse);
+}
+
+std::vector<FleetSummary> Supervisor::fleets() {
+    return all_from<FleetSummary>(call(*session_, manager_path, Repeat::never, &Manager_proxy::ListFleets, {}));
+}
+
+FleetSummary Supervisor::describe(const std::string& fleet) {
+    return FleetSummary::from(call(*session_, fleet, Repeat::never, &Fleet_proxy::Describe, {}));
+}
+
+Fleet Supervisor::load(const std::string& fleet) {
+    return {describe(fleet), bubbles(fleet), groups(fleet), slots(fleet), approvals(fleet), unread(fleet)};
+}
+
+Bubbles Supervisor::bubbles(const std::string& fleet) {
+    const Value records = parse_json(call(*session_, fleet, Repeat::never, &Fleet_proxy::ListAsJson, {}));
+    Bubbles all;
+    for (const Value& record : records.list()) {
+        all.emplace_hint(all.end(), record["address"].text(), Bubble::from(record.record()));
+    }
+    return all;
+}
+
+void Supervisor::refresh(const std::string& fleet, Bubbles& bubbles, const Texts& addresses) {
+    if (addresses.empty()) return;
+    const auto records = call(*session_, fleet, Repeat::never, &Fleet_proxy::List, {{"addresses", addresses}});
+    update(bubbles, addresses, all_from<Bubble>(records));
+}
+
+std::vector<Group> Supervisor::groups(const std::string& fleet) {
+    return all_from<Group>(call(*session_, fleet, Repeat::never, &Groups_proxy::ListGroups, {}));
+}
+
+Slots Supervisor::slots(const std::string& fleet) {
+    Slots bound;
+    for (const Record& slot : call(*session_, fleet, Repeat::never, &Groups_proxy::ListSlots, {})) {
+        bound.at(slot["slot"].integer()) = slot["address"].text();
+    }
+    return bound;
+}
+
+std::vector<Approval> Supervisor::approvals(const std::string& fleet) {
+    return all_from<Approval>(call(*session_, fleet, Repeat::never, &Approvals_proxy::ListApprovals, {}));
+}
+
+std::vector<Message> Supervisor::unread(const std::string& fleet, int64_t after) {
+    const Record options{{"peek", true}, {"after", after}};
+    return all_from<Message>(call(*session_, fleet, Repeat::never, &Mail_proxy::Inbox, options));
+}
+
+std::vector<Message> Supervisor::messages(const std::string& fleet, const Record& options) {
+    return all_from<Message>(call(*session_, fleet, Repeat::never, &Mail_proxy::Messages, options));
+}
+
+std::string Supervisor::capture(const Place& place, int history) {
+    return call(*session_, place.fleet, Repeat::never, &Terminal_proxy::Capture, place.address, {{"history", history}});
+}
+
+Fd Supervisor::watch(const Place& place) {
+    const Record options{{"watch", true}};
+    return Fd(call(*session_, place.fleet, Repeat::never, &Terminal_proxy::Attach, place.address, options).release());
+}
+
+Fd Supervisor::attach(const Place& place) {
+    const Record options = with_environment();
+    return Fd(call(*session_, place.fleet, Repeat::safe, &Terminal_proxy::Attach, place.address, options).release());
+}
+
+void Supervisor::configure(const std::string& fleet, const Record& options) {
+    call(*session_, fleet, Repeat::safe, &Fleet_proxy::Configure, options);
+}
+
+void Supervisor::resume(const std::string& fleet, bool new_environment) {
+    const Record options = with_environment({{"keep_failed", true}, {"new_environment", new_environment}});
+    call(*session_, fleet, Repeat::safe, &Fleet_proxy::Start, "", options);
+}
+
+std::string Supervisor::spawn(const std::string& fleet, const std::string& persona, Record options) {
+    return std::get<0>(
+        call(*session_, fleet, Repeat::safe, &Fleet_proxy::Spawn, persona, with_environment(std::move(options))));
+}
+
+void Supervisor::edit(const Place& place, const Record& options) {
+    call(*session_, place.fleet, Repeat::safe, &Fleet_proxy::Edit, place.address, options);
+}
+
+void Supervisor::remove(const Place& place) {
+    call(*session_, place.fleet, Repeat::unsafe, &Fleet_proxy::Delete, place.address, {});
+}
+
+void Supervisor::start(const Place& place) {
+    call(*session_, place.fleet, Repeat::safe, &Fleet_proxy::Start, place.address, with_environment());
+}
+
+void Supervisor::stop(const Place& place) {
+    call(*session_, place.fleet, Repeat::safe, &Fleet_proxy::Stop, place.address, {});
+}
+
+void Supervisor::sleep(const Place& place) {
+    call(*session_, place.fleet, Repeat::safe, &Fleet_proxy::Sleep, place.address, {});
+}
+
+void Supervisor::dismiss(const Place& place) {
+    call(*session_, place.fleet, Repeat::safe, &Fleet_proxy::Dismiss, place.address, {});
+}
+
+void Supervisor::approve(const std::string& fleet, int64_t id) {
+    call(*session_, fleet, Repeat::unsafe, &Approvals_proxy::Approve, id, {});
+}
+
+void Supervisor::deny(const std::string& fleet, int64_t id, const std::string& reason) {
+    call(*session_, fleet, Repeat::unsafe, &Approvals_proxy::Deny, id, {{"reason", null_if_empty(reason)}});
+}
+
+void Supervisor::answer(const std::string& fleet, int64_t id, const Texts& answers) {
+    call(*session_, fleet, Repeat::unsafe, &Approvals_proxy::Answer, id, answers, {});
+}
+
+size_t Supervisor::send(const Place& to, const std::string& subject, const std::string& body, const Record& options) {
+    return call(*session_, to.fleet, Repeat::safe, &Mail_proxy::Send, to.address, subject, body, options).size();
+}
+
+void Supervisor::mark_read(const std::string& fleet, const std::vector<int64_t>& ids) {
+    if (!ids.empty()) call(*session_, fleet, Repeat::safe, &Mail_proxy::MarkRead, ids, {});
+}
+
+void Supervisor::introduce(const std::string& fleet, const Texts& addresses) {
+    call(*session_, fleet, Repeat::safe, &Mail_proxy::Introduce, addresses, {});
+}
+
+void Supervisor::create_group(const std::string& fleet, const std::string& name, const Texts& members, Record options) {
+    call(*session_, fleet, Repeat::unsafe, &Groups_proxy::CreateGroup, name, members,
+         with_environment(std::move(options)));
+}
+
+void Supervisor::edit_group(const std::string& fleet, const std::string& name, const Record& options) {
+    call(*session_, fleet, Repeat::unsafe, &Groups_proxy::EditGroup, name, options);
+}
+
+void Supervisor::remove_group(const std::string& fleet, const std::string& name, bool with_members) {
+    call(*session_, fleet, Repeat::unsafe, &Groups_proxy::DeleteGroup, name, {{"delete_members", with_members}});
+}
+
+void Supervisor::set_slot(const Place& place, size_t slot) {
+    call(*session_, place.fleet, Repeat::safe, &Groups_proxy::SetSlot, static_cast<uint32_t>(slot), place.address, {});
+}
+
+void Supervisor::clear_slot(const std::string& fleet, size_t slot) {
+    call(*session_, fleet, Repeat::safe, &Groups_proxy::ClearSlot, static_cast<uint32_t>(slot), {});
+}
+
+}  // namespace bubbles::monitor

@@ -1,0 +1,100 @@
+// The monitor's calls to the supervisor. Reading never starts one that was stopped; acting does.
+#pragma once
+
+#include <poll.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/monitor/model/fleet.hpp"
+#include "common/fd.hpp"
+#include "common/installation.hpp"
+
+namespace bubbles::client {
+class Session;
+}
+
+namespace bubbles::monitor {
+
+using Texts = std::vector<std::string>;
+
+// The supervisor's word that something in a fleet has changed.
+struct Hint {
+    bool has(std::string_view topic) const;
+
+    std::string fleet;
+    Texts topics;
+    Texts addresses;
+};
+
+class Supervisor {
+public:
+    explicit Supervisor(const Installation& installation);
+    ~Supervisor();
+
+    // Poll for this, with this time-out in milliseconds, then call take_news().
+    std::pair<pollfd, int> readiness();
+    struct News {
+        std::vector<Hint> hints;
+        std::optional<bool> present;  // if the supervisor went or came
+    };
+    void listen();
+    News take_news();
+
+    std::string open_fleet(const std::optional<std::string>& directory);
+    std::string find_fleet(const std::optional<std::string>& directory);
+
+    std::vector<FleetSummary> fleets();
+    FleetSummary describe(const std::string& fleet);
+    Fleet load(const std::string& fleet);
+    Bubbles bubbles(const std::string& fleet);
+    // Reads only these again.
+    void refresh(const std::string& fleet, Bubbles& bubbles, const Texts& addresses);
+    std::vector<Group> groups(const std::string& fleet);
+    Slots slots(const std::string& fleet);
+    std::vector<Approval> approvals(const std::string& fleet);
+    std::vector<Message> unread(const std::string& fleet, int64_t after = 0);
+    std::vector<Message> messages(const std::string& fleet, const Record& options);
+    std::string capture(const Place& place, int history);
+    Fd watch(const Place& place);
+
+    Fd attach(const Place& place);
+    void configure(const std::string& fleet, const Record& options);
+    // As on opening it: failed agents are left for the operator to look at.
+    void resume(const std::string& fleet, bool new_environment);
+    std::string spawn(const std::string& fleet, const std::string& persona, Record options);
+    void edit(const Place& place, const Record& options);
+    void remove(const Place& place);
+    void start(const Place& place);
+    // An empty address stands for the fleet.
+    void stop(const Place& place);
+    void sleep(const Place& place);
+    void dismiss(const Place& place);
+
+    void approve(const std::string& fleet, int64_t id);
+    void deny(const std::string& fleet, int64_t id, const std::string& reason);
+    void answer(const std::string& fleet, int64_t id, const Texts& answers);
+
+    // Gives the number of recipients.
+    size_t send(const Place& to, const std::string& subject, const std::string& body, const Record& options);
+    void mark_read(const std::string& fleet, const std::vector<int64_t>& ids);
+    void introduce(const std::string& fleet, const Texts& addresses);
+
+    void create_group(const std::string& fleet, const std::string& name, const Texts& members, Record options);
+    void edit_group(const std::string& fleet, const std::string& name, const Record& options);
+    void remove_group(const std::string& fleet, const std::string& name, bool with_members);
+    void set_slot(const Place& place, size_t slot);
+    void clear_slot(const std::string& fleet, size_t slot);
+
+private:
+    std::unique_ptr<client::Session> session_;
+    News news_;
+};
+
+// The same for each try at sending the same thing, so that a retry makes no second copy.
+std::string new_request_id();
+
+}  // namespace bubbles::monitor

@@ -1,0 +1,214 @@
+#include "cli/monitor/ui/keys.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "common/text.hpp"
+
+namespace bubbles::monitor {
+namespace {
+
+using A = Action;
+using C = Context;
+
+constexpr auto table = std::to_array<Binding>({
+    {C::tree, "y", A::allow, "allow the request on the bottom line", "allow"},
+    {C::tree, "y", A::read, "or open it, if the line cannot show it all", "read it all"},
+    {C::tree, "r", A::refuse, "refuse that request", "refuse"},
+    {C::tree, "x", A::dismiss, "dismiss the notice on the bottom line", "dismiss"},
+    {C::tree, "tab", A::queue, "open the queue of what needs you", "queue"},
+    {C::tree, "enter", A::dive, "dive in; on root, start its agent", "dive"},
+    {C::tree, "esc", A::back, "clear the filter", "clear filter"},
+    {C::tree, "right l", A::right, "unfold"},
+    {C::tree, "left h", A::left, "fold, or go to the parent"},
+    {C::tree, "n", A::spawn, "new bubble under this one", "new"},
+    {C::tree, "N", A::spawn_at_top, "new bubble under root"},
+    {C::tree, "c", A::compose, "write to this bubble or group", "write"},
+    {C::tree, "M", A::mail, "mail", "mail"},
+    {C::tree, "/", A::search, "filter the tree", "filter"},
+    {C::tree, "e", A::edit, "edit the bubble, or the group's members", "edit"},
+    {C::tree, "d", A::remove, "delete the bubble and its subtree", "delete"},
+    {C::tree, "s", A::start, "start or wake", "start"},
+    {C::tree, "S", A::stop, "stop; its mail waits"},
+    {C::tree, "z", A::sleep, "put to sleep; mail wakes it"},
+    {C::tree, "o", A::output, "scroll back through its output", "output"},
+    {C::tree, "i", A::introduce, "introduce bubbles to each other", "introduce"},
+    {C::tree, "g", A::group, "make a group", "group"},
+    {C::tree, "G", A::remove_group, "delete a group"},
+    {C::tree, "0-9", A::slot, "dive into a slot, or bind a free one"},
+    {C::tree, "m", A::assign_slot, "then 0-9: move this bubble to a slot"},
+    {C::tree, "v", A::previews, "show or hide the preview"},
+    {C::tree, "ctrl+p", A::permissions, "new bubbles: ask, or allow all"},
+    {C::tree, "q", A::quit, "close the monitor", "quit"},
+
+    {C::filter, "enter", A::accept, "apply it", "apply"},
+    {C::filter, "esc", A::back, "clear it", "clear"},
+    {C::filter, "up", A::up, "the match above"},
+    {C::filter, "down", A::down, "the match below"},
+
+    {C::picking, "enter", A::accept, "add a bubble; on a ✓, finish", "add, on ✓ finish"},
+    {C::picking, "space", A::toggle, "add or remove a bubble", "add or remove"},
+    {C::picking, "ctrl+s", A::submit, "finish"},
+    {C::picking, "right l", A::right, "unfold"},
+    {C::picking, "left h", A::left, "fold"},
+    {C::picking, "/", A::search, "filter the tree", "filter"},
+    {C::picking, "esc q", A::back, "cancel", "cancel"},
+
+    {C::slot, "0-9", A::slot, "bind that slot", "bind"},
+    {C::slot, "- backspace", A::clear_slot, "free this bubble's slot", "free its slot"},
+    {C::slot, "esc", A::back, "cancel", "cancel"},
+
+    {C::queue, "y", A::allow, "allow, once you have seen its end", "allow"},
+    {C::queue, "space y", A::read, "read on", "read on"},
+    {C::queue, "1-9", A::choose, "answer with that choice", "choose"},
+    {C::queue, "a", A::answer, "answer the questions", "answer"},
+    {C::queue, "r", A::refuse, "refuse", "refuse"},
+    {C::queue, "R", A::refuse_with_reason, "refuse, and say why", "say why"},
+    {C::queue, "r", A::reply, "reply to mail", "reply"},
+    {C::queue, "x", A::dismiss, "dismiss a notice, or mark mail read", "dismiss"},
+    {C::queue, "enter", A::dive, "dive into the bubble", "dive"},
+    {C::queue, "enter", A::accept, "open mail in its thread", "open"},
+    {C::queue, "s", A::start, "start a failed bubble again", "start again"},
+    {C::queue, "tab right l", A::next, "the next item", "next"},
+    {C::queue, "shift+tab left h", A::previous, "the previous item"},
+    {C::queue, "esc q", A::back, "back to the tree", "back"},
+
+    {C::question, "enter", A::accept, "give this answer", "answer"},
+    {C::question, "space", A::toggle, "tick one of several choices", "tick"},
+    {C::question, "down tab", A::down, "the next choice, or your own words", "next choice"},
+    {C::question, "up", A::up, "the previous choice"},
+    {C::question, "shift+tab", A::previous, "the previous question"},
+    {C::question, "esc", A::back, "close, keeping what you typed", "close"},
+
+    {C::mail, "enter", A::accept, "open the thread, and mark it read", "open"},
+    {C::mail, "r", A::reply, "reply", "reply"},
+    {C::mail, "c", A::compose, "write new mail", "write"},
+    {C::mail, "/", A::search, "search all mail", "search"},
+    {C::mail, "a", A::traffic, "all traffic, or only yours", "all or yours"},
+    {C::mail, "esc q M", A::back, "clear the search, or go back", "back"},
+
+    {C::thread, "r", A::reply, "reply", "reply"},
+    {C::thread, "space", A::read, "read on", "read on"},
+    {C::thread, "esc q", A::back, "back", "back"},
+
+    {C::grid, "enter", A::dive, "dive in", "dive"},
+    {C::grid, "v", A::previews, "show or hide the screens", "screens"},
+    {C::grid, "o", A::output, "scroll back through its output", "output"},
+    {C::grid, "left h", A::left, "left"},
+    {C::grid, "right l", A::right, "right"},
+    {C::grid, "esc q alt+c C", A::back, "back to the tree", "back"},
+
+    {C::output, "pgup", A::page_up, "further back", "older"},
+    {C::output, "left h", A::left, "pan left"},
+    {C::output, "right l", A::right, "pan right"},
+    {C::output, "s", A::start, "start it again", "start again"},
+    {C::output, "esc q o", A::back, "back", "back"},
+
+    {C::form, "enter", A::accept, "the next field; on the last, finish", "next"},
+    {C::form, "ctrl+s", A::submit, "finish from any field", "finish"},
+    {C::form, "space", A::toggle, "change a choice", "change"},
+    {C::form, "down", A::down, "down the suggestions; → takes one", "pick"},
+    {C::form, "up", A::up, "up the suggestions, lines or fields"},
+    {C::form, "ctrl+o", A::editor, "write long text in $EDITOR", "$EDITOR"},
+    {C::form, "tab", A::next, "the next field"},
+    {C::form, "shift+tab", A::previous, "the previous field"},
+    {C::form, "esc", A::back, "close, keeping the draft", "close"},
+
+    {C::menu, "enter", A::accept, "choose", "choose"},
+    {C::menu, "esc q", A::back, "cancel", "cancel"},
+
+    {C::confirm, "y", A::accept, "yes", "yes"},
+    {C::confirm, "a", A::remove_all, "yes, and its members too", "with its members"},
+    {C::confirm, "n esc q", A::back, "no", "no"},
+
+    {C::help, "space", A::page_down, "read on", "more"},
+    {C::help, "esc q ? f1", A::back, "close", "close"},
+
+    {C::dive, "leader", A::back, "back to the fleet", "back"},
+    {C::dive, "0-9", A::slot, "dive into a slot, or bind a free one", "slot"},
+    {C::dive, "tab", A::queue, "the queue of what needs you", "queue"},
+    {C::dive, "o [", A::output, "scroll back through the output", "output"},
+    {C::dive, "?", A::help, "show these keys", "keys"},
+
+    {C::typing, "left ctrl+b", A::left, "left"},
+    {C::typing, "right ctrl+f", A::right, "right"},
+    {C::typing, "home ctrl+a", A::first, "the start of the line"},
+    {C::typing, "end ctrl+e", A::last, "the end of the line"},
+    {C::typing, "backspace", A::erase_back, "erase to the left"},
+    {C::typing, "delete ctrl+d", A::erase_forward, "erase to the right"},
+    {C::typing, "ctrl+w", A::erase_word, "erase a word"},
+    {C::typing, "ctrl+u", A::erase_all, "empty the field; again brings it back"},
+
+    {C::moving, "up k", A::up, "up"},
+    {C::moving, "down j", A::down, "down"},
+    {C::moving, "pgup ctrl+b", A::page_up, "a page up"},
+    {C::moving, "pgdn ctrl+f", A::page_down, "a page down"},
+    {C::moving, "home", A::first, "the top"},
+    {C::moving, "end", A::last, "the bottom"},
+    {C::moving, "wheel-up", A::wheel_up, "scroll up"},
+    {C::moving, "wheel-down", A::wheel_down, "scroll down"},
+
+    {C::views, "tab", A::queue, "the queue of what needs you"},
+    {C::views, "M", A::mail, "mail"},
+    {C::views, "alt+c C", A::grid, "the grid of all running bubbles"},
+    {C::views, "alt+r F", A::fleets, "switch fleet"},
+    {C::views, "t", A::themes, "themes"},
+    {C::views, "ctrl+]", A::stop_fleet, "stop the whole fleet, and close"},
+    {C::views, "?", A::help, "this help", "help"},
+
+    {C::anywhere, "f1", A::help, "this help"},
+    {C::anywhere, "ctrl+l", A::redraw, "repaint"},
+    {C::anywhere, "ctrl+z", A::suspend, "suspend the monitor"},
+    {C::anywhere, "ctrl+c", A::quit, "close the monitor"},
+});
+
+std::string label_of(const std::string& key) {
+    if (key == "up") return "↑";
+    if (key == "down") return "↓";
+    if (key == "left") return "←";
+    return key == "right" ? "→" : key;
+}
+
+}  // namespace
+
+std::span<const Binding> key_table() {
+    return table;
+}
+
+std::string_view title_of(Context context) {
+    static constexpr auto titles =
+        std::to_array<std::string_view>({"Tree", "Filter or search", "Picking bubbles", "After m", "Queue", "Answering",
+                                         "Mail", "Thread", "Grid", "Output", "Dialogs", "Menus", "Confirming", "Help",
+                                         "Inside a bubble", "Typing", "Moving", "Every view", "Anywhere"});
+    static_assert(titles.size() == static_cast<size_t>(Context::anywhere) + 1);
+    return titles.at(static_cast<size_t>(context));
+}
+
+std::vector<const Binding*> bindings_in(const Contexts& contexts) {
+    std::vector<const Binding*> found;
+    for (const Context context : contexts) {
+        for (const Binding& binding : table) {
+            if (binding.context == context) found.push_back(&binding);
+        }
+    }
+    return found;
+}
+
+bool binds(const Binding& binding, std::string_view key) {
+    return std::ranges::any_of(split(binding.keys, ' '), [&](const std::string& name) {
+        const bool range = name.size() == 3 && name[1] == '-';
+        return range ? key.size() == 1 && key[0] >= name[0] && key[0] <= name[2] : name == key;
+    });
+}
+
+std::string key_labels(const Binding& binding) {
+    std::vector<std::string> keys = split(binding.keys, ' ');
+    std::ranges::transform(keys, keys.begin(), label_of);
+    return join(keys, " ");
+}
+
+std::string first_key_label(const Binding& binding) {
+    return label_of(std::string(binding.keys.substr(0, binding.keys.find(' '))));
+}
+
+}  // namespace bubbles::monitor
