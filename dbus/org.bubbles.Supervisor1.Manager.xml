@@ -36,7 +36,7 @@
     </method>
 
     <!-- Each record: dir, name, path (its object), permissions, default_model, model (the override), bubbles (without
-         root), awake, need_you.
+         root), awake, need_you, memory_bytes.
     -->
     <method name="ListFleets">
       <annotation name="org.freedesktop.DBus.Method.Async" value="server"/>

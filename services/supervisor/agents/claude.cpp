@@ -1,0 +1,161 @@
+// Claude Code. All that Bubbles adds goes on the command line, where it merges with the user's own settings.
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "common/installation.hpp"
+#include "common/json.hpp"
+#include "common/process.hpp"
+#include "supervisor/agents/claude_models.hpp"
+#include "supervisor/agents/provider.hpp"
+
+namespace bubbles {
+namespace {
+
+// Seconds, for hooks that wait for a person or for mail. JavaScript's timers end at 24 days.
+constexpr int long_wait = 2'000'000;
+
+// In the order of Permissions.
+constexpr std::array permission_modes{"plan", "dontAsk", "default", "acceptEdits", "auto", "bypassPermissions"};
+
+std::string shell_quoted(std::string_view word) {
+    std::string quoted = "'";
+    for (const char c : word) quoted.append(c == '\'' ? "'\\''" : std::string(1, c));
+    return quoted + "'";
+}
+
+Record hook(const std::string& arguments, Record manner, std::string_view matcher = "") {
+    manner.set("type", "command");
+    manner.set("command", fmt::format("exec {} {}", shell_quoted(service_program("bubble-bridge")), arguments));
+    return {{"matcher", matcher}, {"hooks", List{manner}}};
+}
+
+std::string settings(std::string_view inbox_tool) {
+    const Record in_turn = hook("hook", {});
+    // A prompt would otherwise wait for this.
+    const Record aside = hook("hook", {{"async", true}});
+    // Only that a step has passed matters; the tool's whole result need not travel.
+    const Record step = hook("report " + shell_quoted(R"({"hook_event_name":"PostToolUse"})"), {{"async", true}});
+    const Record rewaking{{"asyncRewake", true}, {"timeout", long_wait}, {"rewakeSummary", "mail"}};
+    const Record rewake = hook("rewake", rewaking);
+    return to_json(Record{{"hooks", Record{
+                                        {"SessionStart", List{in_turn, rewake}},
+                                        {"UserPromptSubmit", List{aside}},
+                                        {"PostToolUse", List{step, hook("rewake", rewaking, inbox_tool)}},
+                                        {"PermissionRequest", List{hook("ask", {{"timeout", long_wait}})}},
+                                        {"Stop", List{in_turn, rewake}},
+                                        {"StopFailure", List{in_turn, rewake}},
+                                    }}});
+}
+
+std::string mcp_config() {
+    // Without alwaysLoad the tools hide behind a search.
+    const Record server{{"command", service_program("bubble-bridge")}, {"args", List{"mcp"}}, {"alwaysLoad", true}};
+    return to_json(Record{{"mcpServers", Record{{"bubbles", server}}}});
+}
+
+class Claude final : public Provider {
+public:
+    std::string locate(const Bubble& bubble, const Environment& environment) const override {
+        if (bubble.permissions == Permissions::allow_all && geteuid() == 0 && environment.get("IS_SANDBOX") != "1") {
+            fail(Code::denied, "Claude Code refuses allow-all when run as root; choose accept-edits or auto");
+        }
+        if (auto path = find_program("claude", environment.get("PATH"), bubble.dir)) return *path;
+        fail(Code::not_found, "claude is not on the PATH; install it with: npm install -g @anthropic-ai/claude-code");
+    }
+
+    std::vector<std::string> command_line(const LaunchRequest& request) const override {
+        std::vector<std::string> argv{"claude"};
+        const auto add = [&](const char* flag, std::string value) {
+            argv.insert(argv.end(), {flag, std::move(value)});
+        };
+        add(request.resume ? "--resume" : "--session-id", request.bubble.session_id);
+        if (const auto model = claude_model(request.model, request.environment)) add("--model", *model);
+        add("--permission-mode", permission_modes.at(static_cast<size_t>(request.bubble.permissions)));
+        add("--settings", settings(inbox_tool()));
+        add("--mcp-config", mcp_config());
+        add("--allowedTools", "mcp__bubbles__*");
+        // It lists the other bubbles' sessions, for messages that would go around the contacts.
+        add("--disallowedTools", "ListAgents");
+        // A lone word such as "update" would be taken for a subcommand, even after "--".
+        if (!request.prompt.empty()) add("--", request.prompt + (is_subcommand_like(request.prompt) ? " " : ""));
+        return argv;
+    }
+
+    bool has_conversation(const Environment& environment, const std::string& id) const override {
+        std::string home = environment.get("CLAUDE_CONFIG_DIR");
+        if (home.empty()) home = environment.get("HOME") + "/.claude";
+        std::error_code unreadable;
+        // How a folder's path becomes a project's name is Claude's own affair, so every project is asked.
+        return std::ranges::any_of(
+            std::filesystem::directory_iterator(home + "/projects", unreadable), [&](auto& project) {
+                return access(fmt::format("{}/{}.jsonl", project.path().native(), id).c_str(), F_OK) == 0;
+            });
+    }
+
+    bool refused_to_resume(std::string_view last_output) const override {
+        return last_output.find("No conversation found") != std::string_view::npos;
+    }
+
+    std::string_view inbox_tool() const override { return "mcp__bubbles__inbox"; }
+
+    HookReport read_hook(const Value& input) const override {
+        const std::string& event = input["hook_event_name"].text();
+        HookReport report;
+        if (event == "SessionStart") {
+            report.session_id = input["session_id"].text();
+            if (input["source"].text() != "compact") report.state = State::idle;
+        } else if (event == "UserPromptSubmit") {
+            report.state = State::working;
+            report.prompt = input["prompt"].text();
+            report.prompt_is_rewake = report.prompt.starts_with("<task-notification>");
+        } else if (event == "PostToolUse") {
+            report.passed_a_step = true;
+        } else if (event == "Stop" || event == "StopFailure") {
+            report.state = State::idle;
+        }
+        return report;
+    }
+
+    std::optional<Question> read_question(const Value& input) const override {
+        if (input["hook_event_name"].text() != "PermissionRequest") return std::nullopt;
+        const std::string& tool = input["tool_name"].text();
+        const char* kind = tool == "AskUserQuestion" ? "question" : tool == "ExitPlanMode" ? "plan" : "permission";
+        return Question{kind, tool, input["tool_input"]};
+    }
+
+    std::string write_verdict(const Question& question, const Verdict& verdict) const override {
+        Record decision{{"behavior", verdict.allowed ? "allow" : "deny"}};
+        if (!verdict.allowed) {
+            decision.set("message", verdict.reason.empty() ? "The operator refused this." : verdict.reason);
+        } else if (question.kind != "permission") {
+            decision.set("updatedInput", with_answers(question.input.record(), verdict.answers));
+        }
+        return to_json(
+            Record{{"hookSpecificOutput", Record{{"hookEventName", "PermissionRequest"}, {"decision", decision}}}});
+    }
+
+private:
+    static bool is_subcommand_like(std::string_view word) {
+        return word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == std::string_view::npos;
+    }
+
+    static Record with_answers(Record input, const std::vector<std::string>& answers) {
+        if (answers.empty()) return input;
+        Record by_question;
+        size_t index = 0;
+        for (const Value& asked : input["questions"].list())
+            by_question.set(asked["question"].text(), answers.at(index++));
+        input.set("answers", by_question);
+        return input;
+    }
+};
+
+}  // namespace
+
+const Provider& claude_provider() {
+    static const Claude claude;
+    return claude;
+}
+
+}  // namespace bubbles

@@ -1,0 +1,17 @@
+// OSC 7501, by which a program tells its terminal what it is doing: "state=blocked:kind=permission:msg=<base64>".
+#pragma once
+
+#include "supervisor/fleet/bubble.hpp"
+
+namespace bubbles {
+
+struct StatusReport {
+    State state = State::running;
+    std::string detail;
+    bool turn_failed = false;
+};
+
+// Nothing for a report on some part of the program, or one that is not understood.
+std::optional<StatusReport> parse_status_report(std::string_view report);
+
+}  // namespace bubbles

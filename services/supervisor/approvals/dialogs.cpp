@@ -1,0 +1,58 @@
+#include "supervisor/approvals/dialogs.hpp"
+
+#include "common/json.hpp"
+
+namespace bubbles {
+namespace {
+
+std::string key_of(const Bubble& bubble, int64_t sequence) {
+    return fmt::format("run {} {}", number_of(bubble.run), sequence);
+}
+
+std::vector<Approval> open_dialogs(Transaction& transaction, const Bubble& bubble) {
+    return select_approvals(transaction, "bubble = $1 AND decided_at IS NULL AND kind <> 'spawn' ORDER BY a.id",
+                            {bubble.id});
+}
+
+}  // namespace
+
+std::optional<std::string> verdict_for(Transaction& transaction, const Bubble& bubble, int64_t sequence,
+                                       const std::string& hook_input) {
+    const Provider& provider = provider_named(bubble.provider);
+    std::optional<Question> question;
+    try {
+        question = provider.read_question(parse_json(hook_input));
+    } catch (const Error&) {
+        return "";  // the dialog on screen is still there to answer
+    }
+    if (!question || bubble.deleted || !bubble.has_run()) return "";
+    const Approval approval = open_approval(transaction, bubble, key_of(bubble, sequence), *question);
+    if (approval.is_open()) return std::nullopt;
+    if (approval.decision == "closed") return "";
+    return provider.write_verdict(*question, {approval.decision != "denied", approval.reason, approval.answers});
+}
+
+void question_abandoned(Transaction& transaction, const Bubble& bubble, int64_t sequence) {
+    for (const Approval& approval :
+         select_approvals(transaction, "bubble = $1 AND a.request_key = $2 AND decision IS NULL",
+                          {bubble.id, key_of(bubble, sequence)})) {
+        record_decision(transaction, approval, {"closed", agents_screen});
+    }
+}
+
+void dialog_closed(Transaction& transaction, const Bubble& bubble) {
+    const Rows settled =
+        transaction.read("SELECT FROM approvals WHERE bubble = $1 AND decided_at >= $2 AND kind <> 'spawn'",
+                         {bubble.id, bubble.state_since});
+    if (!settled.empty()) return;
+    if (const auto open = open_dialogs(transaction, bubble); !open.empty()) {
+        record_decision(transaction, open.front(), {"closed", agents_screen});
+    }
+}
+
+void close_all_dialogs(Transaction& transaction, const Bubble& bubble, const std::string& by) {
+    for (const Approval& approval : open_dialogs(transaction, bubble))
+        record_decision(transaction, approval, {"closed", by});
+}
+
+}  // namespace bubbles

@@ -1,0 +1,108 @@
+#include <generated/manager_adaptor.hpp>
+
+#include "supervisor/bus/interfaces.hpp"
+
+namespace bubbles {
+namespace {
+
+class ManagerAdaptor final : public Served, public org::bubbles::Supervisor1::Manager_adaptor {
+public:
+    ManagerAdaptor(const BusServices& services, Daemon daemon)
+        : Served(services.bus, std::string(manager_path)),
+          Manager_adaptor(object()),
+          services_(services),
+          daemon_(std::move(daemon)) {
+        object().finishRegistration();
+        object().addObjectManager();
+    }
+
+private:
+    void Ping(sdbus::Result<>&& call) override { call.returnResults(); }
+
+    void Status(sdbus::Result<Record>&& call, Record options) override {
+        serve(std::move(call), std::move(options), [&](Options& given, const auto& done) {
+            given.finish();
+            done(daemon_.status());
+        });
+    }
+
+    void OpenFleet(sdbus::Result<sdbus::ObjectPath>&& call, std::string directory, Record options) override {
+        serve(std::move(call), std::move(options), [&](Options& given, const Done<sdbus::ObjectPath>& done) {
+            OpenRequest request{directory, given.flag("exact").value_or(false), given.flag("create").value_or(true),
+                                services_.tree.config.node};
+            given.finish();
+            std::optional<Caller> inside;
+            if (const Bubble* bubble = services_.bus.calling_bubble()) inside = Caller::of_bubble(*bubble);
+            services_.store.run<sdbus::ObjectPath>(
+                [=](Transaction& transaction) { return path_of(open_fleet(transaction, inside, request)); }, done);
+        });
+    }
+
+    void ListFleets(sdbus::Result<std::vector<Record>>&& call, Record options) override {
+        serve(std::move(call), std::move(options), [&](Options& given, const auto& done) {
+            accept(given, "list fleets");
+            services_.store.run<std::vector<FleetSummary>>(
+                [](Transaction& transaction) { return summarise_fleets(transaction, std::nullopt); },
+                then<std::vector<FleetSummary>>(done, [this](const auto& summaries, const auto& finish) {
+                    std::vector<Record> records;
+                    records.reserve(summaries.size());
+                    for (const FleetSummary& summary : summaries)
+                        records.push_back(record_of(summary, services_.runtime));
+                    finish(records);
+                }));
+        });
+    }
+
+    void Restart(sdbus::Result<>&& call, Record options) override {
+        serve(std::move(call), std::move(options), [&](Options& given, const auto& done) {
+            accept(given, "restart the supervisor");
+            daemon_.check_settings();
+            done(Nothing());
+            daemon_.exit(exit_restart);
+        });
+    }
+
+    void Shutdown(sdbus::Result<>&& call, Record options) override {
+        serve(std::move(call), std::move(options), [&](Options& given, const auto& done) {
+            accept(given, "stop the supervisor");
+            services_.control.end_runs(stop_every_fleet,
+                                       then<std::vector<std::string>>(done, [this](const auto&, const auto& finish) {
+                                           finish(Nothing());
+                                           daemon_.exit(exit_stopped);
+                                       }));
+        });
+    }
+
+    std::string Version() override { return std::string(version()); }
+    std::string Mode() override { return daemon_.mode; }
+
+    void accept(const Options& given, std::string_view action) const {
+        if (const Bubble* bubble = services_.bus.calling_bubble()) require_operator(Caller::of_bubble(*bubble), action);
+        given.finish();
+    }
+
+    const BusServices& services_;
+    Daemon daemon_;
+};
+
+}  // namespace
+
+std::unique_ptr<Served> serve_manager(const BusServices& services, Daemon daemon) {
+    return std::make_unique<ManagerAdaptor>(services, std::move(daemon));
+}
+
+Record record_of(const FleetSummary& summary, const Runtime& runtime) {
+    const Fleet& fleet = summary.fleet;
+    return {{"dir", fleet.dir},
+            {"name", fleet.dir == "/" ? fleet.dir : fleet.dir.substr(fleet.dir.rfind('/') + 1)},
+            {"path", path_of(fleet.id)},
+            {"permissions", name_of(fleet.permissions)},
+            {"default_model", fleet.default_model},
+            {"model", null_if_empty(fleet.model_override)},
+            {"bubbles", summary.bubbles},
+            {"awake", summary.awake},
+            {"need_you", summary.need_you},
+            {"memory_bytes", runtime.memory_of(fleet.id)}};
+}
+
+}  // namespace bubbles

@@ -1,0 +1,121 @@
+// A bubble as its row has it. migrations/0001_fleet.sql explains the columns. Empty or zero stands for null.
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/address.hpp"
+#include "common/value.hpp"
+#include "supervisor/fleet/names.hpp"
+#include "supervisor/store/transaction.hpp"
+
+namespace bubbles {
+
+enum class RunId : int64_t { none = 0 };
+
+enum class State { starting, working, idle, waiting, running, asleep, stopped, failed, unreachable };
+template <>
+struct Names<State> {
+    static constexpr auto noun = "a state";
+    static constexpr std::array words{"starting", "working", "idle",   "waiting",    "running",
+                                      "asleep",   "stopped", "failed", "unreachable"};
+};
+
+enum class Intent { awake, asleep, stopped };
+template <>
+struct Names<Intent> {
+    static constexpr auto noun = "an intent";
+    static constexpr std::array words{"awake", "asleep", "stopped"};
+};
+
+// From the least that an agent may do unasked to the most.
+enum class Permissions { plan, dont_ask, ask, accept_edits, automatic, allow_all };
+template <>
+struct Names<Permissions> {
+    static constexpr auto noun = "a permission mode";
+    static constexpr std::array words{"plan", "dont-ask", "ask", "accept-edits", "auto", "allow-all"};
+};
+
+struct Inbox {
+    int64_t unread = 0;
+    int64_t reads = 0;
+    int64_t newest = 0;
+    int64_t newest_urgent = 0;
+    int64_t announced = 0;
+};
+
+struct Bubble {
+    BubbleId id{};
+    FleetId fleet{};
+    std::string address;
+    int64_t children = 0;
+    std::string persona;
+    std::string provider;
+    std::string model;
+    Permissions permissions = Permissions::ask;
+    std::vector<std::string> command;
+    std::string dir;
+    std::string node;
+    bool grant_spawn = false;
+    int64_t memory_max = 0;
+    std::string created_at;
+    bool deleted = false;
+
+    Intent intent = Intent::stopped;
+    bool paused = false;
+
+    RunId run = RunId::none;
+    bool ending = false;
+    pid_t host_pid = 0;
+    pid_t pid = 0;
+    std::string unit;
+    int64_t spool_offset = 0;
+    bool reports_status = false;
+    std::string note;
+    int64_t mail_at_launch = 0;
+
+    State state = State::stopped;
+    std::string detail;
+    std::string state_since;
+    std::string attention;
+    std::string attention_since;
+
+    std::string session_id;
+    bool conversed = false;
+    std::vector<std::string> previous_session_ids;
+
+    Inbox inbox;
+    std::string last_subject;
+
+    bool is_root() const { return address == root_address; }
+    // A plain command has no conversation to resume, and running it again repeats what it does.
+    bool is_agent() const { return command.empty(); }
+    bool has_run() const { return run != RunId::none; }
+    bool may_spawn() const { return grant_spawn || is_root(); }
+    const std::string& shown_detail() const { return detail.empty() ? note : detail; }
+};
+
+// For `SELECT <columns> FROM bubbles`, and read by read_bubble.
+constexpr std::string_view bubble_columns =
+    "id, fleet, address, children, persona, provider, model, permissions, to_json(command), dir, node, grant_spawn, "
+    "memory_max, created_at, deleted_at IS NOT NULL, intent, paused, run, ending, host_pid, pid, unit, spool_offset, "
+    "reports_status, note, mail_at_launch, state, detail, state_since, attention, attention_since, session_id, "
+    "conversed, to_json(previous_session_ids), unread, reads, newest_mail, newest_urgent, announced, last_subject";
+Bubble read_bubble(Row& row);
+
+std::vector<Bubble> select_bubbles(Transaction& transaction, std::string_view condition, const Parameters& parameters);
+Bubble load_bubble(Transaction& transaction, BubbleId id);
+
+// Runs `UPDATE bubbles SET <assignments>` on one bubble, whose id is $1, and refreshes `bubble` from the result.
+void update_bubble(Transaction& transaction, Bubble& bubble, std::string_view assignments,
+                   const Parameters& parameters);
+
+void log_event(Transaction& transaction, const Bubble& bubble, std::string kind, std::string detail = "");
+
+// What only the kernel knows.
+struct Memory {
+    std::optional<int64_t> used;
+    bool capped = false;
+};
+Record record_of(const Bubble& bubble, const Memory& memory);
+
+}  // namespace bubbles

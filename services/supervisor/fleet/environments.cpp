@@ -1,0 +1,67 @@
+#include "supervisor/fleet/environments.hpp"
+
+#include <unistd.h>
+
+#include "common/files.hpp"
+#include "common/frame.hpp"
+#include "common/limits.hpp"
+
+namespace bubbles {
+namespace {
+
+std::optional<Environment> load(const std::string& path) {
+    const auto bytes = read_file(path);
+    return bytes ? std::optional(Environment(split(*bytes, '\0'))) : std::nullopt;
+}
+
+}  // namespace
+
+Environments::Environments(std::string directory, Environment of_last_resort)
+    : directory_(std::move(directory)), of_last_resort_(std::move(of_last_resort)) {
+    make_private_directory(directory_);
+}
+
+std::optional<Environment> Environments::find(BubbleId bubble) const {
+    return load(path_of(bubble));
+}
+
+std::optional<Environment> Environments::find(FleetId fleet) const {
+    return load(path_of(fleet));
+}
+
+void Environments::keep(BubbleId bubble, const Environment& environment) const {
+    replace_file(path_of(bubble), nul_terminated(environment.entries()));
+}
+
+void Environments::keep(FleetId fleet, const Environment& environment) const {
+    replace_file(path_of(fleet), nul_terminated(environment.entries()));
+}
+
+void Environments::forget(BubbleId bubble) const {
+    unlink(path_of(bubble).c_str());
+}
+
+std::string Environments::path_of(BubbleId bubble) const {
+    return fmt::format("{}/bubble-{}", directory_, number_of(bubble));
+}
+
+std::string Environments::path_of(FleetId fleet) const {
+    return fmt::format("{}/fleet-{}", directory_, number_of(fleet));
+}
+
+std::optional<Environment> read_environment(Options& options) {
+    auto entries = options.byte_strings("environment");
+    if (!entries) return std::nullopt;
+    size_t size = 0;
+    for (const std::string& entry : *entries) {
+        // The entry is not quoted, since it may be a secret.
+        if (entry.find('=') == std::string::npos || entry.find('\0') != std::string::npos) {
+            fail(Code::invalid, "each entry of the environment must be NAME=VALUE, with no NUL");
+        }
+        size += entry.size();
+    }
+    if (size > 2 * limits::mib) fail(Code::too_large, "the environment is over the limit of 2 MiB");
+    return Environment(std::move(*entries));
+}
+
+}  // namespace bubbles

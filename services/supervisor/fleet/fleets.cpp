@@ -1,0 +1,86 @@
+#include "supervisor/fleet/fleets.hpp"
+
+#include <climits>
+#include <filesystem>
+
+namespace bubbles {
+namespace {
+
+namespace fs = std::filesystem;
+
+Fleet read_fleet(Row& row) {
+    return {row.id<FleetId>(), row.text(), named<Permissions>(row.text()), row.text(), row.text()};
+}
+
+std::optional<FleetId> find_fleet(Transaction& transaction, const OpenRequest& request) {
+    // A fleet whose folder has gone can still be reached by its old path, to stop it or read its mail.
+    Rows found = transaction.read("SELECT id FROM fleets WHERE dir = $1", {request.directory});
+    if (found.empty()) {
+        std::vector<std::string> candidates{require_directory(request.directory)};
+        for (fs::path above = candidates.front(); !request.exact && above.has_relative_path();) {
+            above = above.parent_path();
+            candidates.push_back(above);
+        }
+        found = transaction.read("SELECT id FROM fleets WHERE dir = ANY($1) ORDER BY length(dir) DESC LIMIT 1",
+                                 {candidates});
+    }
+    return found.empty() ? std::nullopt : std::optional(found.front().id<FleetId>());
+}
+
+FleetId create_fleet(Transaction& transaction, const std::string& directory, const std::string& node) {
+    Row root = transaction
+                   .write(
+                       "WITH fleet AS (INSERT INTO fleets (dir) VALUES ($1) RETURNING *) "
+                       "INSERT INTO bubbles (fleet, address, persona, provider, permissions, dir, node, detail) "
+                       "SELECT id, '0', 'root', 'claude', permissions, dir, $2, 'the operator''s inbox' FROM fleet "
+                       "RETURNING id, fleet",
+                       {directory, node})
+                   .at(0);
+    transaction.touch(root.id<BubbleId>());
+    const auto fleet = root.id<FleetId>();
+    transaction.log({fleet, "fleet.changed", "", "created"});
+    return fleet;
+}
+
+}  // namespace
+
+Fleet load_fleet(Transaction& transaction, FleetId id) {
+    return read_fleet(
+        transaction.read("SELECT id, dir, permissions, default_model, model_override FROM fleets WHERE id = $1", {id})
+            .at(0));
+}
+
+std::string require_directory(const std::string& path) {
+    if (!path.starts_with('/')) fail(Code::invalid, "the folder {} must be an absolute path", in_quotes(path));
+    std::error_code problem;
+    std::string canonical = fs::canonical(path, problem);
+    if (!problem && !fs::is_directory(canonical)) problem = std::make_error_code(std::errc::not_a_directory);
+    if (problem) {
+        fail(Code::not_found, "cannot use the folder {}: {}", printable(shortened(path, 300)), problem.message());
+    }
+    require_text("the folder's path", canonical, PATH_MAX);
+    return canonical;
+}
+
+FleetId open_fleet(Transaction& transaction, const std::optional<Caller>& bubble, const OpenRequest& request) {
+    const auto found = find_fleet(transaction, request);
+    if (bubble && found != bubble->fleet) require_operator(*bubble, "open another fleet");
+    if (found) return *found;
+    if (!request.create) fail(Code::not_found, "there is no fleet in {}", printable(request.directory));
+    return create_fleet(transaction, require_directory(request.directory), request.node);
+}
+
+std::vector<FleetSummary> summarise_fleets(Transaction& transaction, std::optional<FleetId> only) {
+    return read_each(
+        transaction.read("SELECT f.id, f.dir, f.permissions, default_model, model_override, count(*) - 1, count(run), "
+                         "count(*) FILTER (WHERE state = 'waiting' OR attention IS NOT NULL) + "
+                         "sum(unread) FILTER (WHERE address = '0') "
+                         "FROM fleets f JOIN bubbles b ON b.fleet = f.id AND deleted_at IS NULL "
+                         "WHERE $1::bigint IS NULL OR f.id = $1 GROUP BY f.id ORDER BY f.dir",
+                         {only}),
+        [](Row& row) {
+            return FleetSummary{read_fleet(row), row.integer(), row.integer(), row.integer()};
+        });
+}
+
+}  // namespace bubbles

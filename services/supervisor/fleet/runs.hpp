@@ -1,0 +1,34 @@
+// A bubble's life in the database. A run is opened here and closed when its host reports the end; the reconciler makes
+// the processes match in between. Each function refreshes the `bubble` that it is given.
+#pragma once
+
+#include "supervisor/fleet/bubble.hpp"
+
+namespace bubbles {
+
+// Opens a run unless there is one. If that one is ending, the next follows it.
+void wake(Transaction& transaction, Bubble& bubble);
+void put_to_rest(Transaction& transaction, Bubble& bubble, Intent intent);
+// Along with its fleet.
+void pause(Transaction& transaction, Bubble& bubble);
+void unpause(Transaction& transaction, Bubble& bubble);
+
+// Whether new mail should open a run.
+bool mail_wakes(const Bubble& bubble);
+
+struct RunEnd {
+    enum class Cause {
+        finished,     // it chose to end
+        crashed,      // or never started
+        interrupted,  // a logout, a reboot or systemctl ended it; it returns with its fleet
+    } cause;
+    std::string detail;
+    std::optional<std::string> last_output;
+};
+void close_run(Transaction& transaction, Bubble& bubble, const RunEnd& end);
+
+void set_state(Transaction& transaction, Bubble& bubble, State state, const std::string& detail);
+// Empty text clears it.
+void set_attention(Transaction& transaction, Bubble& bubble, const std::string& text);
+
+}  // namespace bubbles

@@ -1,0 +1,77 @@
+#include "supervisor/mail/reading.hpp"
+
+#include "supervisor/fleet/contacts.hpp"
+#include "supervisor/fleet/lookup.hpp"
+
+namespace bubbles {
+namespace {
+
+Caller owner_of(Transaction& transaction, const Caller& caller, const std::optional<std::string>& name,
+                std::string_view action) {
+    if (!name) return caller;
+    const Bubble bubble = find_bubble(transaction, caller, *name);
+    if (bubble.id == caller.self) return caller;
+    require_operator(caller, action);
+    return Caller::of_bubble(bubble);
+}
+
+// The two halves match the two indexes in migrations/0002_mail.sql. The pieces overlap, so no word is cut in both.
+constexpr auto matching_words =
+    "id IN (WITH found AS MATERIALIZED ("
+    "SELECT id FROM messages WHERE to_tsvector('words', subject || ' ' || left(body, 50000)) @@ "
+    "websearch_to_tsquery('words', ${0}) "
+    "UNION SELECT id FROM messages, generate_series(49001, length(body), 49000) start "
+    "WHERE fleet = $1 AND octet_length(body) > 50000 "
+    "AND to_tsvector('words', subject || ' ' || substr(body, start, 50000)) @@ websearch_to_tsquery('words', ${0})"
+    ") SELECT id FROM found)";
+
+}  // namespace
+
+std::vector<Message> read_inbox(Transaction& transaction, const Caller& caller, const InboxRequest& request) {
+    const Caller owner = owner_of(transaction, caller, request.owner, "read another's inbox");
+    std::vector<Message> messages = select_messages(
+        transaction,
+        request.all ? "SELECT id FROM messages WHERE recipient = $1 AND id > $2"
+                    : "SELECT id FROM messages WHERE recipient = $1 AND id > $2 AND read_at IS NULL",
+        {request.all ? End::newest : End::oldest, request.limit, request.body_bytes}, {owner.self, request.after});
+    if (request.peek || request.all || owner.self != caller.self) return messages;
+
+    std::vector<int64_t> ids(messages.size());
+    std::ranges::transform(messages, ids.begin(), &Message::id);
+    mark_read(transaction, caller.self, ids);
+    return messages;
+}
+
+std::vector<Message> sent_messages(Transaction& transaction, const Caller& caller, const HistoryRequest& request) {
+    return select_messages(transaction, "SELECT id FROM messages WHERE sender = $1 AND id < $2 AND by_operator = $3",
+                           {End::newest, request.limit, largest_page_bytes},
+                           {caller.self, request.before, caller.is_operator});
+}
+
+std::vector<Message> fleet_messages(Transaction& transaction, const Caller& caller, const HistoryRequest& request) {
+    require_operator(caller, "read or search everybody's mail");
+    std::string choice = "SELECT id FROM messages WHERE fleet = $1 AND id < $2";
+    Parameters parameters{caller.fleet, request.before};
+    const auto narrow = [&](std::string_view condition, Parameter parameter) {
+        parameters.push_back(std::move(parameter));
+        choice += " AND " + fmt::format(fmt::runtime(condition), parameters.size());
+    };
+    if (request.involving) {
+        narrow("(sender = ${0} OR recipient = ${0})", find_bubble(transaction, caller, *request.involving).id);
+    }
+    if (request.thread) narrow("(thread = ${0} OR id = ${0})", *request.thread);
+    if (request.search) {
+        require_text("the search", *request.search, limits::subject_bytes);
+        if (trimmed(*request.search).empty()) fail(Code::invalid, "the search is empty; give some words");
+        narrow(matching_words, *request.search);
+    }
+    return select_messages(transaction, choice, {End::newest, request.limit, largest_page_bytes}, parameters);
+}
+
+std::vector<Bubble> list_contacts(Transaction& transaction, const Caller& caller,
+                                  const std::optional<std::string>& owner) {
+    const Caller whose = owner_of(transaction, caller, owner, "see another's contacts");
+    return contacts_of(transaction, whose.fleet, whose.self, whose.address);
+}
+
+}  // namespace bubbles

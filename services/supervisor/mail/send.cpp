@@ -1,0 +1,73 @@
+#include "supervisor/mail/send.hpp"
+
+#include "common/limits.hpp"
+#include "supervisor/fleet/contacts.hpp"
+#include "supervisor/fleet/lookup.hpp"
+#include "supervisor/groups/groups.hpp"
+#include "supervisor/messages/message.hpp"
+
+namespace bubbles {
+namespace {
+
+std::vector<Bubble> recipients_of(Transaction& transaction, const Caller& caller, const std::string& to) {
+    if (!to.starts_with('@')) return {find_bubble(transaction, caller, to)};
+    Group group = find_group(transaction, caller.fleet, to);
+    std::erase(group.members, caller.address);
+    if (group.members.empty()) fail(Code::not_found, "the group {} has nobody to write to", in_quotes(group.name));
+    return find_bubbles(transaction, caller, group.members);
+}
+
+int64_t thread_of(Transaction& transaction, const Caller& caller, int64_t message) {
+    Rows found = transaction.read(
+        "SELECT coalesce(thread, id) FROM messages WHERE id = $1 AND fleet + 0 = $2 AND ($3 OR $4 IN (sender, "
+        "recipient))",
+        {message, caller.fleet, caller.is_operator, caller.self});
+    if (found.empty()) fail(Code::not_found, "there is no message {} of yours to reply to; check its id", message);
+    return found.front().integer();
+}
+
+// A repeat gets the first answer. The same id on other words is a mistake, and swallowing them would lose mail.
+int64_t id_of_repeat(Transaction& transaction, const Caller& caller, const Bubble& recipient, const Letter& letter) {
+    Row first = transaction
+                    .read(
+                        "SELECT id, subject = $4 AND body = $5 FROM messages "
+                        "WHERE sender = $1 AND request_key = $2 AND recipient = $3",
+                        {caller.self, letter.request_key, recipient.id, letter.subject, letter.body})
+                    .at(0);
+    const int64_t id = first.integer();
+    if (!first.flag()) fail(Code::conflict, "that request id was used for message {}, which differs; use a new id", id);
+    return id;
+}
+
+}  // namespace
+
+SendRequest read_send_request(std::string to, std::string subject, std::string body, Options& options) {
+    require_text("the subject", subject, limits::subject_bytes);
+    require_text("the body", body, limits::body_bytes);
+    if (trimmed(subject).empty()) fail(Code::invalid, "the subject is empty; say in a few words what this is about");
+    return {std::move(to), std::move(subject), std::move(body), options.integer("reply_to", 1, INT64_MAX),
+            options.flag("urgent").value_or(false)};
+}
+
+std::vector<Delivery> send(Transaction& transaction, const Caller& caller, const SendRequest& request) {
+    std::vector<Bubble> recipients = recipients_of(transaction, caller, request.to);
+    for (const Bubble& recipient : recipients) require_contact(transaction, caller, recipient);
+    Letter letter{request.subject, request.body, request.urgent, request.reply_to};
+    letter.request_key = caller.request_key(request.request_id);
+    if (request.reply_to) letter.thread = thread_of(transaction, caller, *request.reply_to);
+
+    std::vector<Delivery> deliveries;
+    for (Bubble& recipient : recipients) {
+        const auto id = file_message(transaction, caller, recipient, letter);
+        if (request.reply_to) {
+            transaction.write(
+                "UPDATE messages SET replied_at = now() "
+                "WHERE id = $1 AND recipient + 0 = $2 AND sender + 0 = $3 AND replied_at IS NULL",
+                {request.reply_to, caller.self, recipient.id});
+        }
+        deliveries.push_back({id ? *id : id_of_repeat(transaction, caller, recipient, letter), std::move(recipient)});
+    }
+    return deliveries;
+}
+
+}  // namespace bubbles

@@ -1,0 +1,162 @@
+// bubblesd: wires the supervisor together. docs/architecture.md is the map.
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <systemd/sd-daemon.h>
+#include <systemd/sd-event.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "common/files.hpp"
+#include "supervisor/agents/agent_environment.hpp"
+#include "supervisor/bus/object_tree.hpp"
+#include "supervisor/mcp/server.hpp"
+#include "supervisor/store/database.hpp"
+
+namespace bubbles {
+namespace {
+
+using namespace std::chrono_literals;
+
+Fd lock_installation(const Installation& installation) {
+    // A predecessor may still be stopping its database.
+    for (const auto deadline = Clock::now() + 10s; Clock::now() < deadline; std::this_thread::sleep_for(10ms)) {
+        if (Fd lock = lock_file(installation.supervisor_lock_file(), Locking::try_once)) return lock;
+    }
+    fail(Code::conflict, "another supervisor is running for {}", installation.state_directory());
+}
+
+void log_events(const Log& log, Roster& roster) {
+    roster.observe({.on_event = [&](const Event& event) {
+        // Mail is too frequent, and what agents write is not ours to log.
+        if (event.kind.starts_with("mail.") || event.kind == "bubble.attention") return;
+        log.info(trimmed(fmt::format("{} {}", event.kind, event.detail)),
+                 {roster.root_of(event.fleet).dir, event.address});
+    }});
+}
+
+Store::Hooks writer_hooks(Database& database, Roster& roster) {
+    return {.connect = [&] { return database.connect_writer(); },
+            .after_reconnecting = [&](Transaction& transaction) -> EventLoop::Callback {
+                return [&roster, everything = snapshot(transaction)] { roster.replace(everything); };
+            },
+            .before_commit = [&](Transaction& transaction) -> EventLoop::Callback {
+                return [&roster, commit = seal(transaction)] { roster.apply(commit); };
+            }};
+}
+
+int supervise(const Installation& installation, const Log& log, bool standalone) {
+    const Config config = load_config(installation.config_file());
+    EventLoop loop([&](const std::exception& fault) { log.warning(fault.what()); });
+    // Only Shutdown ends the database and the agents; a signal is just this process being replaced.
+    bool everything_stops = false;
+    const auto on_terminate = loop.on_signal(SIGTERM, [&] { loop.exit(exit_stopped); });
+    const auto on_interrupt = loop.on_signal(SIGINT, [&] { loop.exit(exit_stopped); });
+    Bus bus(loop);
+
+    const std::string runtime_directory = installation.runtime_directory();
+    Database database(config.database_url,
+                      {installation.state_directory() + "/postgresql", runtime_directory, !standalone});
+    auto writer = database.connect_writer();
+    const std::string database_description = writer->description();
+    const std::string live_directory = fmt::format("{}/{}", runtime_directory, identity_of(*writer));
+    Transaction first_read(*writer);
+    const Commit everything = snapshot(first_read);
+
+    const TreeContext tree{config,
+                           {live_directory + "/environments", without_service_variables(Environment::current())}};
+    Roster roster;
+    std::optional<Scopes> scopes;
+    if (!standalone) scopes.emplace(bus.connection(), installation.tag());
+    Store store(loop, writer_hooks(database, roster), std::move(writer));
+    Store slow_reads(loop, {.connect = [&] { return database.connect_reader(); }});
+    Runtime runtime(
+        {loop, store, roster, log, installation, tree.environments, scopes ? &*scopes : nullptr, live_directory},
+        roster);
+    Control control(store, roster, runtime, tree);
+    const McpServer mcp(store, control, tree, runtime, roster);
+    const BusServices services{bus, store, slow_reads, roster, runtime, control, tree};
+    ObjectTree objects(services, loop, roster);
+    log_events(log, roster);
+
+    const std::string mode = standalone ? "standalone" : "systemd";
+    const auto status = [&]() -> Record {
+        return {{"pid", getpid()},
+                {"version", version()},
+                {"mode", mode},
+                {"bus_address", bus.address()},
+                {"database", database_description},
+                {"database_pid", database.pid()},
+                {"node", config.node},
+                {"state_directory", repaired(installation.state_directory())}};
+    };
+    const auto manager = serve_manager(services, {mode, status, [&] { load_config(installation.config_file()); },
+                                                  [&](int exit_status) {
+                                                      everything_stops = exit_status == exit_stopped;
+                                                      loop.exit(exit_status);
+                                                  }});
+    roster.apply(everything);
+    runtime.dismiss_stray_hosts();
+    bus.identify_callers_with(runtime, roster);
+    objects.begin_signalling();
+
+    unlink(installation.startup_error_file().c_str());
+    replace_file(installation.bus_address_file(), bus.address());
+    bus.connection().requestName(installation.bus_name());
+    bus.connection().requestName(std::string(supervisor_bus_name));
+    sd_event_set_watchdog(loop.handle(), 1);
+    sd_notify(0, "READY=1");
+    log.info(fmt::format("version {} is serving, in {} mode", version(), mode));
+
+    const int exit_status = loop.run();
+    if (everything_stops) unlink(installation.bus_address_file().c_str());
+    bus.flush();
+    // The threads go first: their operations use all of the above.
+    store.close();
+    slow_reads.close();
+    if (everything_stops) database.stop();
+    return exit_status;
+}
+
+// A fleet needs a few descriptors for each bubble. Hosts put the usual limit back for their agents.
+void prepare_process() {
+    rlimit descriptors{};
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    descriptors.rlim_cur = descriptors.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &descriptors);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGCHLD);
+    sigaddset(&blocked, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &blocked, nullptr);
+}
+
+int run(bool standalone) {
+    prepare_process();
+    const Installation installation(Environment::current());
+    make_private_directory(installation.state_directory());
+    const Log log = standalone ? Log(installation.state_directory() + "/supervisor.log") : Log();
+    try {
+        const Fd lock = lock_installation(installation);
+        return supervise(installation, log, standalone);
+    } catch (const std::exception& cause) {
+        log.warning(cause.what());
+        replace_file(installation.startup_error_file(), cause.what());
+        return exit_cannot_start;
+    }
+}
+
+}  // namespace
+}  // namespace bubbles
+
+int main(int argc, char** argv) try {
+    const bool standalone = argc == 2 && std::string_view(argv[1]) == "--standalone";
+    if (argc == 1 || standalone) return bubbles::run(standalone);
+    fmt::print(
+        stderr,
+        "usage: bubblesd [--standalone]\nThe supervisor of Bubbles. bubblesctl and bubbles start it when needed.\n");
+    return 2;
+} catch (const std::exception& cause) {
+    std::fprintf(stderr, "bubblesd: %s\n", cause.what());
+    return bubbles::exit_cannot_start;
+}

@@ -1,0 +1,48 @@
+#include "supervisor/mcp/mail_text.hpp"
+
+namespace bubbles {
+namespace {
+
+std::string header_of(const Message& message) {
+    std::string sender = fmt::format("{} {}", message.from, in_quotes(message.from_persona));
+    if (message.from == root_address) sender = message.by_operator ? "0, the operator" : "0, root's agent";
+    return fmt::format("#{} from {}{}{}: {}\n", message.id, sender, message.urgent ? ", urgent" : "",
+                       message.reply_to != 0 ? fmt::format(", replying to #{}", message.reply_to) : "",
+                       printable(message.subject));
+}
+
+bool passes_for_header(std::string_view line) {
+    line = trimmed(line);
+    const size_t after_number = line.find_first_not_of("0123456789", 1);
+    return line.starts_with('#') && after_number > 1 && after_number != std::string_view::npos &&
+           trimmed(line.substr(after_number)).starts_with("from");
+}
+
+}  // namespace
+
+std::string inbox_text(const std::vector<Message>& messages, int64_t more_unread) {
+    if (messages.empty()) return "No unread mail.";
+    std::string text;
+    for (const Message& message : messages) {
+        if (!text.empty()) text += '\n';
+        text += header_of(message);
+        for (std::string_view rest = message.body; !rest.empty();) {
+            const std::string_view line = rest.substr(0, std::min(rest.find_first_of("\r\n"), rest.size() - 1) + 1);
+            text.append(passes_for_header(line) ? "> " : "").append(line);
+            rest.remove_prefix(line.size());
+        }
+        if (!text.ends_with('\n')) text += '\n';
+    }
+    if (more_unread > 0) text += fmt::format("\n{} more unread: call inbox again.", more_unread);
+    return text;
+}
+
+std::string status_text(const std::vector<Message>& sent) {
+    std::string text;
+    for (const Message& message : sent) {
+        text += fmt::format("#{} to {} {}: {}\n", message.id, message.to, in_quotes(message.subject), message.status());
+    }
+    return text.empty() ? "You have sent nothing." : text;
+}
+
+}  // namespace bubbles

@@ -1,0 +1,88 @@
+#include "supervisor/mail/reading.hpp"
+#include "supervisor/mail/send.hpp"
+#include "supervisor/mcp/mail_text.hpp"
+#include "supervisor/mcp/tool.hpp"
+#include "supervisor/tree/edit.hpp"
+
+namespace bubbles {
+namespace {
+
+// Past 50,000 characters Claude puts a result in a file and shows only its start. A larger message still comes whole.
+constexpr size_t page_bytes = 32 * limits::kib;
+constexpr int64_t page_messages = 100;
+constexpr int64_t statuses_shown = 20;
+
+std::string delivery_text(const Delivery& delivery) {
+    const Bubble& recipient = delivery.recipient;
+    const bool will_wait = !recipient.is_root() && !recipient.has_run();
+    return fmt::format("#{} delivered to {}{}.", delivery.id, recipient.address,
+                       will_wait ? ", which is not running and will see it once started" : "");
+}
+
+void send_tool(ToolCall& call) {
+    std::string to = call.arguments.required_text("to");
+    std::string subject = call.arguments.required_text("subject");
+    std::string body = call.arguments.text("body").value_or("");
+    SendRequest request = read_send_request(std::move(to), std::move(subject), std::move(body), call.arguments);
+    request.request_id = call.request_id;
+    call.run([request = std::move(request)](Transaction& transaction, const Caller& caller) {
+        std::vector<std::string> lines;
+        for (const Delivery& delivery : send(transaction, caller, request)) lines.push_back(delivery_text(delivery));
+        return ToolResult{join(lines, "\n")};
+    });
+}
+
+// Marks nothing: the receipt does, once the bridge has handed this to the agent.
+void inbox_tool(ToolCall& call) {
+    call.run([](Transaction& transaction, const Caller& caller) {
+        const auto messages =
+            read_inbox(transaction, caller, {.peek = true, .limit = page_messages, .body_bytes = page_bytes});
+        std::vector<int64_t> ids(messages.size());
+        std::ranges::transform(messages, ids.begin(), &Message::id);
+        const int64_t unread = load_bubble(transaction, caller.self).inbox.unread;
+        return ToolResult{inbox_text(messages, unread - std::ssize(messages)), receipt_for(ids)};
+    });
+}
+
+void status_tool(ToolCall& call) {
+    call.run([](Transaction& transaction, const Caller& caller) {
+        return ToolResult{status_text(sent_messages(transaction, caller, {.limit = statuses_shown}))};
+    });
+}
+
+void contacts_tool(ToolCall& call) {
+    call.run([](Transaction& transaction, const Caller& caller) {
+        const auto contacts = list_contacts(transaction, caller, std::nullopt);
+        return ToolResult{contacts.empty() ? "Nobody yet." : describe_states(contacts)};
+    });
+}
+
+void notify_tool(ToolCall& call) {
+    call.run([text = call.arguments.text("text").value_or("")](Transaction& transaction, const Caller& caller) {
+        ask_for_attention(transaction, caller, std::nullopt, text);
+        return ToolResult{"The operator has been alerted."};
+    });
+}
+
+}  // namespace
+
+std::vector<Tool> mail_tools() {
+    constexpr auto everybody = Tool::Audience::everybody;
+    return {
+        {"send",
+         "Mail a contact.",
+         {{"to", "string", "Address, persona or @group", true},
+          {"subject", "string", nullptr, true},
+          {"body", "string", nullptr, true},
+          {"reply_to", "integer", "Id of the message this answers"},
+          {"urgent", "boolean"}},
+         everybody,
+         send_tool},
+        {"inbox", "Read your unread mail.", {}, everybody, inbox_tool},
+        {"status", "Whether your latest mail is delivered, read or replied.", {}, everybody, status_tool},
+        {"contacts", "Whom you may mail, and their states.", {}, everybody, contacts_tool},
+        {"notify", "Alert the operator, in one line.", {{"text", "string"}}, everybody, notify_tool},
+    };
+}
+
+}  // namespace bubbles

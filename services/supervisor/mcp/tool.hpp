@@ -1,0 +1,53 @@
+// A tool that agents can call. Every word of these costs tokens in every turn of every agent.
+#pragma once
+
+#include "common/options.hpp"
+#include "supervisor/runtime/control.hpp"
+
+namespace bubbles {
+
+struct ToolResult {
+    std::string text;
+    std::string receipt;
+};
+
+struct ToolCall {
+    Store& store;
+    Control& control;
+    const TreeContext& tree;
+    Caller caller;
+    std::string request_id;
+    Options arguments;
+    Done<ToolResult> done;
+
+    // For a tool that is one transaction. Read the arguments first: this refuses those left over.
+    void run(std::function<ToolResult(Transaction&, const Caller&)> operation) const;
+};
+
+struct Tool {
+    struct Argument {
+        const char* name;
+        const char* type;  // of JSON Schema; an array holds strings
+        const char* description = nullptr;
+        bool required = false;
+    };
+    enum class Audience { everybody, spawners, parents };
+
+    const char* name;
+    const char* description;
+    std::vector<Argument> arguments;
+    // Whom it is shown to. The rules themselves decide whose call succeeds.
+    Audience audience;
+    void (*call)(ToolCall&);
+
+    bool is_shown_to(const Bubble& bubble) const;
+    Record definition() const;
+};
+
+std::vector<Tool> mail_tools();
+std::vector<Tool> tree_tools();
+
+// "0.1 (api): idle", a line each.
+std::string describe_states(const std::vector<Bubble>& bubbles);
+
+}  // namespace bubbles

@@ -1,0 +1,56 @@
+// The message log: filing a message, reading messages, and marking them read. Who may do so is decided above this.
+#pragma once
+
+#include "supervisor/fleet/caller.hpp"
+
+namespace bubbles {
+
+struct Message {
+    int64_t id = 0;
+    std::string from;
+    std::string from_persona;
+    bool by_operator = false;
+    std::string to;
+    std::string to_persona;
+    std::string subject;
+    std::string body;
+    bool urgent = false;
+    int64_t reply_to = 0;
+    int64_t thread = 0;
+    std::string sent_at;
+    std::string read_at;
+    bool replied = false;
+
+    std::string_view status() const { return replied ? "replied" : read_at.empty() ? "delivered" : "read"; }
+};
+Record record_of(const Message& message);
+
+struct Letter {
+    std::string subject;
+    std::string body;
+    bool urgent = false;
+    std::optional<int64_t> reply_to;
+    std::optional<int64_t> thread;
+    std::optional<std::string> request_key;
+};
+// Lets the recipient answer, and wakes it if it is asleep or has failed. Nothing if this request was filed already.
+std::optional<int64_t> file_message(Transaction& transaction, const Caller& sender, Bubble& recipient,
+                                    const Letter& letter);
+
+enum class End { oldest, newest };
+struct Page {
+    End end = End::newest;
+    int64_t limit = 50;
+    size_t body_bytes = 0;  // it stops before passing this, but always holds one message if there is one
+};
+// `choice` selects the ids to choose from; it gets its parameters as $1 and so on. The result is oldest first.
+std::vector<Message> select_messages(Transaction& transaction, std::string_view choice, const Page& page,
+                                     Parameters parameters);
+
+// Those of `ids` that are in this bubble's inbox and unread.
+void mark_read(Transaction& transaction, BubbleId reader, const std::vector<int64_t>& ids);
+
+// The agent confirmed a notice of its mail up to `newest`.
+void mark_announced(Transaction& transaction, Bubble& bubble, int64_t newest);
+
+}  // namespace bubbles

@@ -1,0 +1,159 @@
+#include "supervisor/runtime/control.hpp"
+
+#include "common/limits.hpp"
+#include "supervisor/fleet/runs.hpp"
+
+namespace bubbles {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Under a bus call's usual 25 s.
+constexpr auto process_patience = 20s;
+
+std::string state_in_words(const Bubble& bubble) {
+    const std::string& detail = bubble.shown_detail();
+    return fmt::format("{} is {}{}", bubble.address, name_of(bubble.state),
+                       detail.empty() ? "" : " (" + printable(detail) + ")");
+}
+
+}  // namespace
+
+void Control::end_runs(std::function<std::vector<Bubble>(Transaction&)> operation,
+                       Done<std::vector<std::string>> done) {
+    store_.run(std::move(operation),
+               then<std::vector<Bubble>>(std::move(done), [this](auto& bubbles, const auto& finish) {
+                   std::vector<std::string> addresses;
+                   auto runs = std::make_shared<std::vector<RunId>>();
+                   for (const Bubble& bubble : bubbles) {
+                       addresses.push_back(bubble.address);
+                       if (bubble.ending) runs->push_back(bubble.run);
+                   }
+                   const auto all_gone = [this, runs] {
+                       while (!runs->empty() && runtime_.find(runs->back()) == nullptr) runs->pop_back();
+                       return runs->empty();
+                   };
+                   runtime_.await(all_gone, process_patience, [finish, addresses](bool gone) {
+                       gone ? finish(addresses)
+                            : finish(Error(Code::timed_out, "that is recorded, but some processes are slow to end"));
+                   });
+               }));
+}
+
+void Control::wait(const Caller& caller, const std::string& name, const std::vector<State>& states,
+                   Clock::duration patience, Done<Bubble> done) {
+    const auto find = [caller, name](Transaction& transaction) {
+        return find_within_reach(transaction, caller, name, Reach::self_and_descendants, "wait for");
+    };
+    store_.run<Bubble>(
+        find, then<Bubble>(std::move(done), [=, this](const Bubble& found, const Done<Bubble>& finish) {
+            const auto arrived = [this, id = found.id, states] {
+                const Bubble* bubble = roster_.find(id);
+                return bubble == nullptr || bubble->deleted || std::ranges::find(states, bubble->state) != states.end();
+            };
+            runtime_.await(arrived, patience, [this, id = found.id, address = found.address, finish](bool in_time) {
+                const Bubble* bubble = roster_.find(id);
+                if (bubble == nullptr || bubble->deleted)
+                    return finish(Error(Code::not_found, address + " was deleted"));
+                in_time ? finish(*bubble) : finish(Error(Code::timed_out, "timed out: " + state_in_words(*bubble)));
+            });
+        }));
+}
+
+void Control::capture(const Caller& caller, const std::string& name, int64_t history, Done<std::string> done) {
+    const auto find = [caller, name](Transaction& transaction) {
+        return find_within_reach(transaction, caller, name, Reach::self_and_descendants, "capture");
+    };
+    once_launched(
+        find, then<Bubble>(std::move(done), [this, history](const Bubble& bubble, const Done<std::string>& finish) {
+            if (bubble.has_run()) return run_of(bubble).ask({Kind::capture, {std::to_string(history)}}, finish);
+            store_.run<std::string>(
+                [id = bubble.id](Transaction& transaction) {
+                    return transaction.read("SELECT last_output FROM bubbles WHERE id = $1", {id}).at(0).text();
+                },
+                finish);
+        }));
+}
+
+void Control::send_input(const Caller& caller, const std::string& name, const TypedInput& input, Done<Nothing> done) {
+    const auto find = [caller, name](Transaction& transaction) {
+        require_operator(caller, "type into a bubble");
+        return find_bubble(transaction, caller, name);
+    };
+    require_text("the text", input.text, limits::body_bytes);
+    const auto type = [this, input](const Bubble& bubble, const Done<Nothing>& finish) {
+        if (bubble.state == State::waiting && !input.force) {
+            fail(Code::conflict, "{}, and typing could answer that by accident; answer it first, or force it",
+                 state_in_words(bubble));
+        }
+        run_of(bubble).ask(
+            {Kind::input, {input.text, input.submit ? "1" : ""}},
+            then<std::string>(finish, [](const std::string&, const Done<Nothing>& typed) { typed(Nothing()); }));
+    };
+    // An agent drops what is typed before it has drawn its prompt, and may yet open with a dialog.
+    once_launched(
+        find, then<Bubble>(std::move(done), [this, type](const Bubble& launched, const Done<Nothing>& finish) {
+            const auto is_up = [this, id = launched.id] {
+                return roster_.find(id) == nullptr || roster_.find(id)->state != State::starting;
+            };
+            runtime_.await(is_up, process_patience, [this, launched, next = then<Bubble>(finish, type)](bool) {
+                const Bubble* bubble = roster_.find(launched.id);
+                next(bubble != nullptr ? *bubble : launched);
+            });
+        }));
+}
+
+void Control::attach(const Caller& caller, const std::string& name, const AttachRequest& request,
+                     Done<std::shared_ptr<Fd>> done) {
+    const auto find = [this, caller, name, request](Transaction& transaction) {
+        require_operator(caller, "dive into or watch a bubble");
+        Bubble bubble = find_bubble(transaction, caller, name);
+        if (request.watch) return bubble;
+        if (!bubble.is_agent() && !bubble.has_run() && bubble.intent != Intent::asleep) {
+            fail(Code::conflict, "{}; to run its command again: bubblesctl start {}", state_in_words(bubble),
+                 bubble.address);
+        }
+        start_bubble(transaction, context_, caller, bubble, {request.environment});
+        set_attention(transaction, bubble, "");
+        return bubble;
+    };
+    once_launched(find,
+                  then<Bubble>(std::move(done), [this](const Bubble& bubble, const Done<std::shared_ptr<Fd>>& finish) {
+                      auto host = std::make_shared<Fd>(run_of(bubble).connect_viewer());
+                      if (!*host) fail(Code::conflict, "{} has just ended", bubble.address);
+                      finish(host);
+                  }));
+}
+
+void Control::once_launched(std::function<Bubble(Transaction&)> find, Done<Bubble> done) {
+    store_.run(std::move(find), then<Bubble>(std::move(done), [this](const Bubble& found, const Done<Bubble>& finish) {
+                   const auto launched = [this, id = found.id] {
+                       const Bubble* bubble = roster_.find(id);
+                       return bubble == nullptr || !bubble->has_run() || (bubble->pid != 0 && !bubble->ending);
+                   };
+                   runtime_.await(launched, process_patience,
+                                  [this, id = found.id, address = found.address, finish](bool in_time) {
+                                      const Bubble* bubble = roster_.find(id);
+                                      if (bubble == nullptr)
+                                          return finish(Error(Code::not_found, address + " was deleted"));
+                                      in_time
+                                          ? finish(*bubble)
+                                          : finish(Error(Code::timed_out, address + " is slow to launch; try again"));
+                                  });
+               }));
+}
+
+Run& Control::run_of(const Bubble& bubble) const {
+    Run* run = runtime_.find(bubble.run);
+    if (run == nullptr) fail(Code::conflict, "{}; run: bubblesctl start {}", state_in_words(bubble), bubble.address);
+    return *run;
+}
+
+std::vector<State> read_states(const std::vector<std::string>& words) {
+    if (words.empty()) fail(Code::invalid, "name a state to wait for, such as idle");
+    std::vector<State> states(words.size());
+    std::ranges::transform(words, states.begin(), named<State>);
+    return states;
+}
+
+}  // namespace bubbles

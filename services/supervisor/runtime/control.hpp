@@ -1,0 +1,49 @@
+// The operations that need the live processes as well as the database.
+#pragma once
+
+#include "supervisor/fleet/lookup.hpp"
+#include "supervisor/runtime/runtime.hpp"
+#include "supervisor/tree/lifecycle.hpp"
+
+namespace bubbles {
+
+struct TypedInput {
+    std::string text;
+    bool submit = false;
+    bool force = false;
+};
+
+struct AttachRequest {
+    bool watch = false;
+    std::optional<Environment> environment;
+};
+
+class Control {
+public:
+    Control(Store& store, const Roster& roster, Runtime& runtime, const TreeContext& context)
+        : store_(store), roster_(roster), runtime_(runtime), context_(context) {}
+
+    // Runs an operation that ends runs, and gives its bubbles' addresses once their processes have gone.
+    void end_runs(std::function<std::vector<Bubble>(Transaction&)> operation, Done<std::vector<std::string>> done);
+
+    void wait(const Caller& caller, const std::string& name, const std::vector<State>& states, Clock::duration patience,
+              Done<Bubble> done);
+    void capture(const Caller& caller, const std::string& name, int64_t history, Done<std::string> done);
+    void send_input(const Caller& caller, const std::string& name, const TypedInput& input, Done<Nothing> done);
+    void attach(const Caller& caller, const std::string& name, const AttachRequest& request,
+                Done<std::shared_ptr<Fd>> done);
+
+private:
+    // Gives the bubble that `find` returns once it is past launching: its program runs, or it has no run.
+    void once_launched(std::function<Bubble(Transaction&)> find, Done<Bubble> done);
+    Run& run_of(const Bubble& bubble) const;
+
+    Store& store_;
+    const Roster& roster_;
+    Runtime& runtime_;
+    const TreeContext& context_;
+};
+
+std::vector<State> read_states(const std::vector<std::string>& words);
+
+}  // namespace bubbles

@@ -1,0 +1,174 @@
+#include "supervisor/runtime/ingest.hpp"
+
+#include <csignal>
+#include <cstring>
+
+#include "common/json.hpp"
+#include "supervisor/agents/status_report.hpp"
+#include "supervisor/approvals/dialogs.hpp"
+#include "supervisor/fleet/runs.hpp"
+#include "supervisor/messages/message.hpp"
+#include "supervisor/runtime/launch.hpp"
+
+namespace bubbles {
+namespace {
+
+std::string signal_name(int64_t signal) {
+    const char* name = sigabbrev_np(static_cast<int>(signal));
+    return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
+}
+
+RunEnd read_end(const Frame& exited, bool is_agent) {
+    const int64_t status = exited.number(1);
+    // Claude catches these two, and exits as a shell would report them.
+    const bool caught = is_agent && (status == 128 + SIGHUP || status == 128 + SIGTERM);
+    const int64_t signal = caught ? status - 128 : exited.number(2);
+    RunEnd end{RunEnd::Cause::crashed, fmt::format("exited with status {}", status), repaired(exited.text(3))};
+    if (!exited.text(4).empty()) {
+        end.detail = repaired(exited.text(4));
+    } else if (signal == SIGHUP || signal == SIGTERM) {
+        end.cause = RunEnd::Cause::interrupted;
+        end.detail = fmt::format("ended from outside, by {}", signal_name(signal));
+    } else if (signal != 0) {
+        end.detail = "killed by " + signal_name(signal);
+    } else if (status == 0) {
+        end.cause = RunEnd::Cause::finished;
+    }
+    return end;
+}
+
+bool is_session_id(std::string_view text) {
+    const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-'; };
+    return !text.empty() && text.size() <= 64 && text.front() != '-' && std::ranges::all_of(text, allowed);
+}
+
+class Ingester {
+public:
+    Ingester(Transaction& transaction, Bubble& bubble)
+        : transaction_(transaction), bubble_(bubble), provider_(provider_named(bubble.provider)) {}
+
+    WakeSigns signs() const { return signs_; }
+
+    void take(const Frame& event) {
+        switch (event.kind) {
+        case Kind::started:
+            return on_started(event);
+        case Kind::status:
+            return on_status(event.text(1));
+        case Kind::hook:
+            return on_hook(event.text(1));
+        case Kind::receipt:
+            return on_receipt(event.text(1));
+        case Kind::abandoned:
+            return question_abandoned(transaction_, bubble_, event.number(1));
+        case Kind::exited:
+            return on_exited(event);
+        default:
+            return;
+        }
+    }
+
+private:
+    void on_started(const Frame& event) {
+        update_bubble(transaction_, bubble_, "host_pid = $2, pid = $3, last_output = NULL",
+                      {bubble_.id, event.number(1), event.number(2)});
+        if (!bubble_.is_agent()) set_state(transaction_, bubble_, State::running, "");
+    }
+
+    void on_status(const std::string& text) {
+        const auto report = parse_status_report(text);
+        if (!report) return;
+        if (!bubble_.reports_status) update_bubble(transaction_, bubble_, "reports_status = true", {bubble_.id});
+        if (report->turn_failed) set_attention(transaction_, bubble_, report->detail);
+        enter(report->state, report->detail);
+    }
+
+    void on_hook(const std::string& input) {
+        HookReport report;
+        try {
+            report = provider_.read_hook(parse_json(input));
+        } catch (const Error&) {
+            return;  // any process in the bubble can write here, and its nonsense must not hold up the spool
+        }
+        if (is_session_id(report.session_id) && report.session_id != bubble_.session_id) {
+            change_session(transaction_, bubble_, report.session_id, false);
+        }
+        if (const auto newest = notice_in(report.prompt)) {
+            (report.prompt_is_rewake ? signs_.rewake_confirmed : signs_.inbox_confirmed) = true;
+            mark_announced(transaction_, bubble_, *newest);
+        }
+        signs_.passed_a_step |= report.passed_a_step;
+        if (report.state && !bubble_.reports_status) enter(*report.state, "");
+    }
+
+    void on_receipt(const std::string& receipt) {
+        std::vector<int64_t> ids;
+        for (const std::string& id : split(receipt, ' ')) ids.push_back(parse_integer(id).value_or(0));
+        mark_read(transaction_, bubble_.id, ids);
+    }
+
+    void on_exited(const Frame& event) {
+        close_all_dialogs(transaction_, bubble_, "agent's end");
+        const RunEnd end = read_end(event, bubble_.is_agent());
+        const bool never_came_up =
+            !bubble_.ending && end.cause == RunEnd::Cause::crashed && bubble_.state == State::starting;
+        if (!never_came_up || !provider_.refused_to_resume(event.text(3))) return close_run(transaction_, bubble_, end);
+        // Closed as if asked, which opens the next run; that one has no session to fail on.
+        bubble_.ending = true;
+        close_run(transaction_, bubble_, end);
+        change_session(transaction_, bubble_, "", bubble_.conversed);
+    }
+
+    void enter(State state, const std::string& detail) {
+        if (state == bubble_.state && detail == bubble_.detail) return;
+        if (state == State::idle) {
+            close_all_dialogs(transaction_, bubble_, agents_screen);
+        } else if (bubble_.state == State::waiting) {
+            dialog_closed(transaction_, bubble_);
+        }
+        if (state == State::working) on_working();
+        set_state(transaction_, bubble_, state, detail);
+    }
+
+    void on_working() {
+        // A failed turn is the only detail that an idle bubble has, and this new turn puts it behind.
+        if (bubble_.state == State::idle && bubble_.attention == bubble_.detail)
+            set_attention(transaction_, bubble_, "");
+        if (!bubble_.conversed && bubble_.is_agent()) {
+            update_bubble(transaction_, bubble_, "conversed = true, first_prompt = NULL", {bubble_.id});
+        }
+    }
+
+    Transaction& transaction_;
+    Bubble& bubble_;
+    const Provider& provider_;
+    WakeSigns signs_;
+};
+
+}  // namespace
+
+bool is_event(Kind kind) {
+    return kind >= Kind::started && kind <= Kind::exited;
+}
+
+WakeSigns ingest(Transaction& transaction, Bubble& bubble, const std::vector<Frame>& events) {
+    const RunId run = bubble.run;
+    const size_t writes_before = transaction.writes();
+    Ingester ingester(transaction, bubble);
+    for (const Frame& event : events) {
+        if (bubble.run == run && event.number(0) > bubble.spool_offset) ingester.take(event);
+    }
+    // Events that changed nothing would change nothing if they came again, and are not worth a commit.
+    if (bubble.run == run && transaction.writes() != writes_before) {
+        update_bubble(transaction, bubble, "spool_offset = $2", {bubble.id, events.back().number(0)});
+    }
+    return ingester.signs();
+}
+
+std::string receipt_for(const std::vector<int64_t>& message_ids) {
+    std::string receipt;
+    for (const int64_t id : message_ids) receipt += fmt::format("{} ", id);
+    return receipt;
+}
+
+}  // namespace bubbles

@@ -1,0 +1,23 @@
+// Turning a host's events into the state of its bubble. The place in the host's spool is committed with them, so each
+// counts once however often it is sent.
+#pragma once
+
+#include "common/frame.hpp"
+#include "supervisor/messages/wake_policy.hpp"
+
+namespace bubbles {
+
+// What the wake policy wants to know, and the database need not.
+struct WakeSigns {
+    bool inbox_confirmed = false;
+    bool rewake_confirmed = false;
+    bool passed_a_step = false;
+};
+
+bool is_event(Kind kind);
+WakeSigns ingest(Transaction& transaction, Bubble& bubble, const std::vector<Frame>& events);
+
+// A reply that shows messages carries this, and they are marked read when it comes back.
+std::string receipt_for(const std::vector<int64_t>& message_ids);
+
+}  // namespace bubbles

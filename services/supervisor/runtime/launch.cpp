@@ -1,0 +1,81 @@
+#include "supervisor/runtime/launch.hpp"
+
+#include <systemd/sd-id128.h>
+
+#include "supervisor/agents/agent_environment.hpp"
+#include "supervisor/approvals/dialogs.hpp"
+#include "supervisor/fleet/fleets.hpp"
+#include "supervisor/fleet/runs.hpp"
+
+namespace bubbles {
+namespace {
+
+// Until somebody dives in.
+constexpr auto first_columns = "120";
+constexpr auto first_rows = "40";
+
+// A reboot takes the environments, and running under another could mean another account.
+RunEnd waiting_for_environment() {
+    return {RunEnd::Cause::interrupted, "ended by a reboot or logout; to resume, run bubbles or: bubblesctl start"};
+}
+
+std::string new_session_id() {
+    sd_id128_t id;
+    if (const int result = sd_id128_randomize(&id); result < 0) fail_errno("make a session id", -result);
+    std::array<char, SD_ID128_UUID_STRING_MAX> text{};
+    return sd_id128_to_uuid_string(id, text.data());
+}
+
+}  // namespace
+
+std::optional<Frame> prepare_launch(Transaction& transaction, Bubble& bubble, const LaunchContext& context) {
+    const auto spawners = context.environments.find(bubble.id);
+    if (bubble.ending || !spawners) {
+        close_run(transaction, bubble, waiting_for_environment());
+        return std::nullopt;
+    }
+    const Fleet fleet = load_fleet(transaction, bubble.fleet);
+    const Provider& provider = provider_named(bubble.provider);
+    const Environment environment =
+        environment_for(bubble, *spawners, {context.installation, fleet.dir, context.host_socket});
+    std::string program;
+    try {
+        require_directory(bubble.dir);
+        program = provider.locate(bubble, environment);
+    } catch (const Error& error) {
+        close_run(transaction, bubble, {RunEnd::Cause::crashed, error.what()});
+        return std::nullopt;
+    }
+
+    LaunchRequest request{bubble, environment, fleet.model_override.empty() ? bubble.model : fleet.model_override};
+    request.resume = !bubble.session_id.empty() && provider.has_conversation(environment, bubble.session_id);
+    if (bubble.is_agent() && !request.resume) {
+        change_session(transaction, bubble, new_session_id(), bubble.conversed);
+        request.prompt = transaction.read("SELECT first_prompt FROM bubbles WHERE id = $1", {bubble.id}).at(0).text();
+    }
+    return Frame{Kind::launch,
+                 {bubble.dir, program, nul_terminated(provider.command_line(request)),
+                  nul_terminated(environment.entries()), first_columns, first_rows}};
+}
+
+void close_lost_run(Transaction& transaction, Bubble& bubble, const Environments& environments,
+                    const std::string& cause) {
+    close_all_dialogs(transaction, bubble, "agent's end");
+    close_run(transaction, bubble,
+              environments.find(bubble.id) ? RunEnd{RunEnd::Cause::crashed, cause} : waiting_for_environment());
+}
+
+void change_session(Transaction& transaction, Bubble& bubble, const std::string& session_id, bool lost) {
+    if (lost) {
+        const std::string note = fmt::format("started fresh: the conversation {} was not found", bubble.session_id);
+        update_bubble(transaction, bubble, "note = $2", {bubble.id, note});
+        log_event(transaction, bubble, "bubble.fresh", note);
+    }
+    update_bubble(
+        transaction, bubble,
+        "previous_session_ids = CASE WHEN conversed THEN array_remove(previous_session_ids, session_id) || session_id "
+        "ELSE previous_session_ids END, session_id = nullif($2, ''), conversed = $2 = ANY(previous_session_ids)",
+        {bubble.id, session_id});
+}
+
+}  // namespace bubbles

@@ -1,0 +1,26 @@
+// Working out how to launch a run, and which conversation it continues.
+#pragma once
+
+#include "common/frame.hpp"
+#include "common/installation.hpp"
+#include "supervisor/tree/spawn.hpp"
+
+namespace bubbles {
+
+struct LaunchContext {
+    const Installation& installation;
+    const Environments& environments;
+    std::string host_socket;
+};
+
+// The `launch` frame for the host. If the run cannot be launched, this closes it with the reason and gives nothing.
+std::optional<Frame> prepare_launch(Transaction& transaction, Bubble& bubble, const LaunchContext& context);
+
+// The host is gone, and said nothing of how its agent ended.
+void close_lost_run(Transaction& transaction, Bubble& bubble, const Environments& environments,
+                    const std::string& cause);
+
+// The old session's id is kept. `lost` says that its conversation was wanted, and is gone.
+void change_session(Transaction& transaction, Bubble& bubble, const std::string& session_id, bool lost);
+
+}  // namespace bubbles

@@ -1,0 +1,94 @@
+#include "supervisor/runtime/runtime.hpp"
+
+#include <filesystem>
+
+#include "common/files.hpp"
+#include "common/process.hpp"
+#include "supervisor/runtime/process_table.hpp"
+
+namespace bubbles {
+
+Runtime::Runtime(RunServices services, Roster& roster) : services_(std::move(services)) {
+    make_private_directory(services_.socket_directory);
+    roster.observe({.on_bubble = [this](const Bubble* before, const Bubble& bubble) { reconcile(before, bubble); }});
+}
+
+void Runtime::dismiss_stray_hosts() const {
+    for (const auto& entry : std::filesystem::directory_iterator(services_.socket_directory)) {
+        const auto run = parse_integer(entry.path().stem().native());
+        // A host with no supervisor ends when its socket is removed.
+        if (run && !runs_.contains(RunId{*run})) std::filesystem::remove(entry.path());
+    }
+}
+
+Run* Runtime::find(RunId run) const {
+    const auto found = runs_.find(run);
+    return found == runs_.end() ? nullptr : found->second.get();
+}
+
+Memory Runtime::memory_of(const Bubble& bubble) const {
+    const Run* run = find(bubble.run);
+    return {run != nullptr ? run->memory_used() : std::nullopt, services_.scopes != nullptr};
+}
+
+std::optional<int64_t> Runtime::memory_of(FleetId fleet) const {
+    if (services_.scopes == nullptr) return std::nullopt;
+    int64_t total = 0;
+    for (const auto& [id, run] : runs_) {
+        if (run->bubble().fleet == fleet) total += run->memory_used().value_or(0);
+    }
+    return total;
+}
+
+std::optional<BubbleId> Runtime::bubble_around(pid_t pid) const {
+    const std::string cgroups = cgroups_of(pid);
+    const std::vector<pid_t> ancestors = lineage(pid);
+    if (ancestors.empty()) fail(Code::denied, "the caller ended before it could be identified");
+    for (const auto& [id, run] : runs_) {
+        const Bubble& bubble = run->bubble();
+        // A host adopts its orphans, so nothing leaves its tree. Without a link, its number may be another's by now.
+        const bool in_tree = run->is_linked() && std::ranges::find(ancestors, bubble.host_pid) != ancestors.end();
+        if (in_tree || (!bubble.unit.empty() && cgroups.find("/" + bubble.unit) != std::string::npos)) return bubble.id;
+    }
+    return std::nullopt;
+}
+
+void Runtime::await(std::function<bool()> condition, Clock::duration patience, std::function<void(bool)> done) {
+    if (condition()) return done(true);
+    const auto waiter = waiters_.insert(waiters_.end(), {std::move(condition), std::move(done)});
+    waiter->timer = services_.loop.after(patience, [this, waiter] {
+        const auto overdue = std::move(waiter->done);
+        waiters_.erase(waiter);
+        overdue(false);
+    });
+}
+
+void Runtime::reconcile(const Bubble* before, const Bubble& bubble) {
+    if (before != nullptr && before->run != bubble.run && runs_.contains(before->run)) {
+        const std::shared_ptr<Run> closed = runs_.at(before->run);
+        closed->retire([this, run = before->run] {
+            runs_.erase(run);
+            tell_waiters();
+        });
+    }
+    if (Run* run = find(bubble.run)) {
+        run->update(bubble);
+    } else if (bubble.has_run()) {
+        runs_.emplace(bubble.run, std::make_shared<Run>(services_, bubble)).first->second->begin();
+    } else if (bubble.deleted) {
+        services_.environments.forget(bubble.id);
+    }
+    tell_waiters();
+}
+
+void Runtime::tell_waiters() {
+    std::vector<std::function<void(bool)>> satisfied;
+    waiters_.remove_if([&](Waiter& waiter) {
+        if (!waiter.condition()) return false;
+        satisfied.push_back(std::move(waiter.done));
+        return true;
+    });
+    for (const auto& done : satisfied) done(true);
+}
+
+}  // namespace bubbles

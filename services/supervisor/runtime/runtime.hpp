@@ -1,0 +1,42 @@
+// The reconciler: keeps one Run for each open run in the roster. Starting up is just hearing of every bubble at once.
+#pragma once
+
+#include "supervisor/runtime/run.hpp"
+
+namespace bubbles {
+
+class Runtime {
+public:
+    Runtime(RunServices services, Roster& roster);
+
+    void answer_calls_with(std::function<void(const AgentCall&)> handler) { services_.on_call = std::move(handler); }
+    // Once the roster is loaded: ends the hosts whose runs were closed just before the last supervisor died.
+    void dismiss_stray_hosts() const;
+
+    // Null once the run is closed and its host has left.
+    Run* find(RunId run) const;
+    Memory memory_of(const Bubble& bubble) const;
+    std::optional<int64_t> memory_of(FleetId fleet) const;
+
+    // The bubble that a process is inside, by its ancestry or its scope. Throws if the process has gone.
+    std::optional<BubbleId> bubble_around(pid_t pid) const;
+
+    // `done` hears whether `condition` came true in time. It is tried at once, and then after each change.
+    void await(std::function<bool()> condition, Clock::duration patience, std::function<void(bool)> done);
+
+private:
+    struct Waiter {
+        std::function<bool()> condition;
+        std::function<void(bool)> done;
+        EventLoop::Source timer;
+    };
+
+    void reconcile(const Bubble* before, const Bubble& bubble);
+    void tell_waiters();
+
+    RunServices services_;
+    std::map<RunId, std::shared_ptr<Run>> runs_;
+    std::list<Waiter> waiters_;
+};
+
+}  // namespace bubbles

@@ -1,0 +1,34 @@
+#include "supervisor/runtime/waker.hpp"
+
+#include "supervisor/agents/provider.hpp"
+
+namespace bubbles {
+namespace {
+
+Frame notice_frame(Door door, std::string text) {
+    return {Kind::notice, {std::string(door == Door::inbox ? inbox_door : rewake_door), std::move(text)}};
+}
+
+}  // namespace
+
+void Waker::reconsider(const WakeSigns& signs) {
+    const std::string_view tool = provider_named(bubble_.provider).inbox_tool();
+    if (tool.empty() || bubble_.ending) return;
+    const Moment now = Clock::now();
+    memory_.inbox_has_confirmed |= signs.inbox_confirmed;
+    memory_.rewake_has_confirmed |= signs.rewake_confirmed;
+    if (auto& notice = memory_.on_its_way; notice && signs.passed_a_step && !notice->could_be_taken_since) {
+        notice->could_be_taken_since = now;
+    }
+
+    const std::optional<Notice> earlier = memory_.on_its_way;
+    const WakeDecision decision = decide_wake(memory_, bubble_.inbox, bubble_.state, now);
+    memory_ = decision.memory;
+    // The host keeps a notice for a door that nobody holds, and would deliver it long after it mattered.
+    if (earlier && (decision.send || !memory_.on_its_way)) send_(notice_frame(earlier->door, ""));
+    if (decision.send) send_(notice_frame(memory_.on_its_way->door, notice_text(bubble_.inbox, tool)));
+    timer_ = decision.look_again_at ? loop_.after(*decision.look_again_at - now, [this] { reconsider(); })
+                                    : EventLoop::Source();
+}
+
+}  // namespace bubbles

@@ -1,0 +1,189 @@
+#include "supervisor/store/cluster.hpp"
+
+#include <fcntl.h>
+#include <pwd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "common/error.hpp"
+#include "common/files.hpp"
+#include "common/text.hpp"
+
+namespace bubbles {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr auto installed_versions = "/usr/lib/postgresql";
+constexpr auto socket_name = "/.s.PGSQL.5432";
+// PostgreSQL refuses to run as root, so root borrows the account that its package made.
+constexpr auto borrowed_account = "postgres";
+constexpr auto recovery_patience = 80s;  // under systemd's 90 s for a start
+// After a kill -9 the old backends take a moment to notice, and until then a new server refuses to start.
+constexpr int most_starts = 8;
+
+std::set<int64_t> versions_in(const fs::path& directory, std::string_view proof) {
+    std::set<int64_t> versions;
+    std::error_code missing;
+    for (const auto& entry : fs::directory_iterator(directory, missing)) {
+        const auto version = parse_integer(entry.path().filename().string());
+        if (version && fs::exists(entry.path() / proof)) versions.insert(*version);
+    }
+    return versions;
+}
+
+int64_t choose_version(const std::string& directory) {
+    const auto installed = versions_in(installed_versions, "bin/postgres");
+    const auto stored = versions_in(directory, "PG_VERSION");
+    if (!stored.empty()) {
+        const int64_t version = *stored.rbegin();
+        if (installed.contains(version)) return version;
+        fail(Code::not_found, "the data in {0} needs PostgreSQL {1}; run: sudo apt install postgresql-{1}", directory,
+             version);
+    }
+    if (installed.empty()) {
+        fail(Code::not_found, "no PostgreSQL server is in {}; run: sudo apt install postgresql, or set database_url",
+             installed_versions);
+    }
+    return *installed.rbegin();
+}
+
+std::string last_words(const std::string& output) {
+    constexpr size_t enough = 600;
+    return repaired(trimmed(std::string_view(output).substr(output.size() - std::min(output.size(), enough))));
+}
+
+// Lines of postmaster.pid.
+enum PidFile : size_t { pid_line = 0, status_line = 7 };
+
+std::string pid_file_line(const std::string& data, PidFile line) {
+    const auto lines = split(read_file(data + "/postmaster.pid").value_or(""), '\n');
+    return line < lines.size() ? std::string(trimmed(lines[line])) : "";
+}
+
+}  // namespace
+
+Cluster::Cluster(Places places) : places_(std::move(places)) {
+    const int64_t version = choose_version(places_.directory);
+    programs_ = fmt::format("{}/{}/bin", installed_versions, version);
+    data_ = fmt::format("{}/{}", places_.directory, version);
+}
+
+std::unique_ptr<Connection> Cluster::connect() {
+    const std::lock_guard lock(connecting_);
+    if (!fs::exists(data_)) create();
+    const auto deadline = std::chrono::steady_clock::now() + recovery_patience;
+    // PostgreSQL announces readiness only to systemd; pg_ctl polls too.
+    for (int starts = 0;; std::this_thread::sleep_for(4ms)) {
+        try {
+            return std::make_unique<Connection>(url());
+        } catch (const Error&) {
+            if (std::chrono::steady_clock::now() > deadline) throw;
+        }
+        if (child_ != 0 && waitpid(child_, nullptr, WNOHANG) != 0) child_ = 0;
+        // A server that outlived its socket's directory, as after a logout, can never be reached again.
+        if (pid_file_line(data_, status_line) == "ready" && !fs::exists(places_.socket_directory + socket_name)) stop();
+        if (child_ != 0 || pid()) continue;
+        if (starts == most_starts) {
+            fail(Code::unavailable, "PostgreSQL does not start: {}", last_words(read_file(log_file()).value_or("")));
+        }
+        std::this_thread::sleep_for(starts++ * 30ms);
+        start();
+    }
+}
+
+std::optional<pid_t> Cluster::pid() const {
+    const auto recorded = parse_integer(pid_file_line(data_, pid_line));
+    std::error_code gone;
+    // The number alone proves nothing after a reboot.
+    if (!recorded || !fs::equivalent(fmt::format("/proc/{}/cwd", *recorded), data_, gone)) return std::nullopt;
+    return static_cast<pid_t>(*recorded);
+}
+
+void Cluster::stop() const {
+    const auto server = pid();
+    if (!server) return;
+    const Fd process = open_process(*server);
+    signal_process(process, SIGINT);  // its "fast" shutdown
+    await_end(process, 60s);
+}
+
+void Cluster::create() const {
+    const std::string draft = data_ + ".new";
+    make_private_directory(places_.directory);
+    fs::remove_all(draft);
+    make_private_directory(draft);
+    if (geteuid() == 0) {
+        const passwd* owner = getpwnam(borrowed_account);
+        if (owner == nullptr) fail(Code::not_found, "root needs the account {} to run PostgreSQL", borrowed_account);
+        checked(chown(draft.c_str(), owner->pw_uid, owner->pw_gid), "hand over " + draft);
+    }
+    // "trust" is safe because only the user can enter the socket's directory.
+    const Finished initdb = run_process(as_owner("initdb", {"--pgdata", draft, "--username=bubbles", "--auth=trust",
+                                                            "--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8"}));
+    if (initdb.status != 0) fail(Code::failed, "cannot create the database: {}", last_words(initdb.output));
+    fs::rename(draft, data_);
+}
+
+void Cluster::start() {
+    clear_the_way();
+    Command server = as_owner("postgres", {"-D", data_, "-k", '"' + places_.socket_directory + '"', "-p", "5432"});
+    for (const char* setting :
+         {"--listen_addresses=", "--unix_socket_permissions=0700", "--shared_buffers=32MB", "--max_connections=30",
+          "--min_wal_size=32MB", "--max_wal_size=256MB", "--log_checkpoints=off",
+          // Statements and details would put people's mail in the log.
+          "--log_min_error_statement=panic", "--log_error_verbosity=terse"}) {
+        server.argv.emplace_back(setting);
+    }
+    if (places_.own_scope) {
+        const auto unique = std::chrono::steady_clock::now().time_since_epoch() / 1ms;
+        server.argv.insert(server.argv.begin(),
+                           {"systemd-run", "--user", "--scope", "--quiet", "--collect", "--slice=bubbles.slice",
+                            fmt::format("--unit=bubbles-database-{}", unique), "--description=Bubbles database",
+                            "--property=PartOf=bubbles.target", "--property=KillSignal=SIGINT"});
+        const Environment ours = Environment::current();
+        for (const char* name : {"XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"}) {
+            if (!ours.get(name).empty()) server.environment->set(name, ours.get(name));
+        }
+    }
+    const Fd log(checked(open(log_file().c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600),
+                         "open " + log_file()));
+    server.descriptors = {{log.get(), 1}, {log.get(), 2}};
+    server.new_session = true;
+    child_ = start_process(server);
+}
+
+// PostgreSQL takes any live process with the recorded number, even a zombie, for a running server.
+void Cluster::clear_the_way() const {
+    const auto recorded = parse_integer(pid_file_line(data_, pid_line));
+    if (!recorded || pid() || kill(static_cast<pid_t>(*recorded), 0) != 0) return;
+    fs::remove(data_ + "/postmaster.pid");
+    fs::remove(places_.socket_directory + socket_name + ".lock");
+}
+
+Command Cluster::as_owner(std::string_view program, const std::vector<std::string>& arguments) const {
+    Command command{.environment = Environment({"PATH=/usr/bin:/bin", "LC_MESSAGES=C"}), .directory = "/"};
+    if (geteuid() == 0) {
+        // The capability lets that account reach its data below a directory that only root may enter.
+        command.argv = {"setpriv",        "--reuid",        borrowed_account, "--regid",
+                        borrowed_account, "--clear-groups", "--securebits",   "+no_setuid_fixup",
+                        "--inh-caps",     "+dac_override",  "--ambient-caps", "+dac_override"};
+    }
+    command.argv.push_back(fmt::format("{}/{}", programs_, program));
+    command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
+    return command;
+}
+
+std::string Cluster::url() const {
+    std::string host;
+    for (const char c : places_.socket_directory) host.append(c == '\'' || c == '\\' ? "\\" : "").append(1, c);
+    return fmt::format("host='{}' port=5432 dbname=postgres user=bubbles options='' connect_timeout=10", host);
+}
+
+}  // namespace bubbles

@@ -1,0 +1,33 @@
+// One connection to PostgreSQL. Only connection.cpp knows the client library.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "supervisor/store/sql.hpp"
+
+namespace bubbles {
+
+// A lost connection throws Code::unavailable, and is of no further use.
+class Connection {
+public:
+    explicit Connection(const std::string& url);
+    ~Connection();
+
+    // Prepared on first use, so `sql` must come from a small fixed set.
+    Rows execute(std::string_view sql, const Parameters& parameters = {});
+    // Any number of statements, with no parameters.
+    void execute_script(const std::string& sql);
+
+    bool is_lost() const;
+    // Readable while the connection is idle only when the server has something to say, which is usually goodbye.
+    int descriptor() const;
+    // Where it leads, with no password.
+    std::string description() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace bubbles

@@ -1,0 +1,44 @@
+// What an operation works through. An operation may be run again after a rollback, so it keeps no other state.
+#pragma once
+
+#include "supervisor/store/connection.hpp"
+
+namespace bubbles {
+
+enum class FleetId : int64_t {};
+enum class BubbleId : int64_t {};
+
+// A line in the event log.
+struct Event {
+    FleetId fleet;
+    std::string kind;
+    std::string address;
+    std::string detail;
+};
+
+class Transaction {
+public:
+    explicit Transaction(Connection& connection) : connection_(connection) {}
+
+    Rows read(std::string_view sql, const Parameters& parameters = {}) { return connection_.execute(sql, parameters); }
+    Rows write(std::string_view sql, const Parameters& parameters = {});
+
+    void log(Event event) { events_.push_back(std::move(event)); }
+    // After the commit, the rest of the supervisor is told what this bubble's row now holds.
+    void touch(BubbleId bubble) { touched_.push_back(bubble); }
+
+    const std::vector<Event>& events() const { return events_; }
+    const std::vector<BubbleId>& touched() const { return touched_; }
+    size_t writes() const { return writes_; }
+
+    void commit();
+    void roll_back();
+
+private:
+    Connection& connection_;
+    size_t writes_ = 0;
+    std::vector<Event> events_;
+    std::vector<BubbleId> touched_;
+};
+
+}  // namespace bubbles

@@ -1,0 +1,82 @@
+#include "supervisor/tree/lifecycle.hpp"
+
+#include "supervisor/agents/provider.hpp"
+#include "supervisor/fleet/fleets.hpp"
+#include "supervisor/fleet/lookup.hpp"
+#include "supervisor/fleet/runs.hpp"
+
+namespace bubbles {
+namespace {
+
+// An explicit start is the only moment at which a bubble takes an environment other than its spawner's.
+Environment environment_at_start(const Environments& environments, const Bubble& bubble, const StartRequest& request) {
+    if (auto own = environments.find(bubble.id); own && !request.new_environment) return std::move(*own);
+    return request.environment ? *request.environment : environments.default_for(bubble.fleet);
+}
+
+void start_fleet(Transaction& transaction, const Environments& environments, FleetId fleet,
+                 const StartRequest& request) {
+    if (request.environment) environments.keep(fleet, *request.environment);
+    for (Bubble& bubble : subtree_of(transaction, fleet, std::string(root_address))) {
+        const bool never_started = bubble.is_root() && bubble.session_id.empty();
+        if (!never_started && (request.new_environment || !environments.find(bubble.id))) {
+            environments.keep(bubble.id, environment_at_start(environments, bubble, request));
+        }
+        unpause(transaction, bubble);
+        if (bubble.state == State::failed && bubble.is_agent() && !request.keep_failed) wake(transaction, bubble);
+    }
+}
+
+std::vector<Bubble> pause_all(Transaction& transaction, std::vector<Bubble> bubbles) {
+    for (Bubble& bubble : bubbles) pause(transaction, bubble);
+    return bubbles;
+}
+
+}  // namespace
+
+void start_bubble(Transaction& transaction, const TreeContext& context, const Caller& caller, Bubble& bubble,
+                  const StartRequest& request) {
+    require_operator(caller, "start a bubble");
+    const Environment environment = environment_at_start(context.environments, bubble, request);
+    if (!bubble.has_run()) {
+        require_directory(bubble.dir);
+        provider_named(bubble.provider).locate(bubble, environment);
+    }
+    context.environments.keep(bubble.id, environment);
+    if (bubble.is_agent() && bubble.model.empty()) {
+        update_bubble(transaction, bubble, "model = $2",
+                      {bubble.id, load_fleet(transaction, bubble.fleet).default_model});
+    }
+    wake(transaction, bubble);
+}
+
+void start(Transaction& transaction, const TreeContext& context, const Caller& caller, const std::string& name,
+           const StartRequest& request) {
+    require_operator(caller, "start a fleet or a bubble");
+    if (name.empty()) return start_fleet(transaction, context.environments, caller.fleet, request);
+    Bubble bubble = find_bubble(transaction, caller, name);
+    start_bubble(transaction, context, caller, bubble, request);
+}
+
+std::vector<Bubble> stop(Transaction& transaction, const Caller& caller, const std::string& name) {
+    require_operator(caller, "stop a fleet or a bubble");
+    if (name.empty()) return pause_all(transaction, subtree_of(transaction, caller.fleet, std::string(root_address)));
+    Bubble bubble = find_bubble(transaction, caller, name);
+    put_to_rest(transaction, bubble, Intent::stopped);
+    return {bubble};
+}
+
+std::vector<Bubble> stop_every_fleet(Transaction& transaction) {
+    return pause_all(transaction, select_bubbles(transaction, "deleted_at IS NULL OR run IS NOT NULL", {}));
+}
+
+std::vector<Bubble> put_to_sleep(Transaction& transaction, const Caller& caller, const std::string& name) {
+    Bubble bubble = find_within_reach(transaction, caller, name, Reach::descendants, "put to sleep");
+    // Mail wakes a sleeper, so this would let a parent undo a stop.
+    const bool held_down = bubble.intent == Intent::stopped || bubble.paused;
+    if (held_down) require_operator(caller, "put a stopped bubble to sleep");
+    put_to_rest(transaction, bubble, Intent::asleep);
+    return {bubble};
+}
+
+}  // namespace bubbles

@@ -1,0 +1,168 @@
+#include "supervisor/tree/spawn.hpp"
+
+#include "common/limits.hpp"
+#include "supervisor/agents/provider.hpp"
+#include "supervisor/fleet/fleets.hpp"
+#include "supervisor/fleet/lookup.hpp"
+#include "supervisor/fleet/runs.hpp"
+#include "supervisor/messages/message.hpp"
+
+namespace bubbles {
+namespace {
+
+// A prompt travels as one argument, which Linux limits to 128 KiB. A longer one goes as mail.
+constexpr size_t longest_prompt_argument = 120 * limits::kib;
+
+std::string provider_for(const SpawnRequest& request) {
+    std::string provider = request.provider.value_or(request.command.empty() ? "claude" : "shell");
+    provider_named(provider);
+    if (provider == "shell" && request.command.empty()) fail(Code::invalid, "the provider shell needs a command");
+    if (provider != "shell" && !request.command.empty()) fail(Code::invalid, "only the provider shell takes a command");
+    return provider;
+}
+
+void require_room(Transaction& transaction, const Bubble& parent) {
+    if (depth_of(parent.address) >= limits::tree_depth) {
+        fail(Code::too_large, "the tree may be {} deep at most; choose a parent nearer to root", limits::tree_depth);
+    }
+    const int64_t count =
+        transaction.read("SELECT count(*) FROM bubbles WHERE fleet = $1 AND deleted_at IS NULL", {parent.fleet})
+            .at(0)
+            .integer();
+    if (count > static_cast<int64_t>(limits::bubbles_per_fleet)) {
+        fail(Code::too_large, "a fleet holds {} bubbles at most; delete some", limits::bubbles_per_fleet);
+    }
+}
+
+void require_grant(Transaction& transaction, const Config& config, const Bubble& spawner, const SpawnRequest& request) {
+    if (!spawner.may_spawn() || spawner.deleted) {
+        fail(Code::denied, "{0} has no spawn grant; the operator can run: bubblesctl edit {0} --grant-spawn",
+             spawner.address);
+    }
+    if (request.grant_spawn) fail(Code::denied, "only the operator gives the spawn grant; spawn without it");
+    const int64_t alive =
+        transaction
+            .read("SELECT count(*) FROM bubbles WHERE fleet = $1 AND spawned_by = $2 AND deleted_at IS NULL",
+                  {spawner.fleet, spawner.id})
+            .at(0)
+            .integer();
+    if (alive >= config.children_per_bubble) {
+        fail(Code::too_large, "{} already has {} bubbles of its own making, which is the limit; delete one first",
+             spawner.address, alive);
+    }
+}
+
+// A bubble's child gets no more than the bubble has.
+void hold_within(const Bubble& spawner, const SpawnRequest& request, SpawnPlan& plan) {
+    Bubble& child = plan.child;
+    if (request.permissions > spawner.permissions) {
+        fail(Code::denied, "{} has the permissions {}, and cannot give a child {}", spawner.address,
+             name_of(spawner.permissions), name_of(child.permissions));
+    }
+    child.permissions = std::min(child.permissions, spawner.permissions);
+    if (spawner.memory_max != 0) {
+        if (child.memory_max > spawner.memory_max) {
+            fail(Code::denied, "{} is capped at {} bytes, and cannot give a child more", spawner.address,
+                 spawner.memory_max);
+        }
+        if (child.memory_max == 0) child.memory_max = spawner.memory_max;
+    }
+    plan.needs_approval = !child.is_agent() || child.dir != spawner.dir || (request.no_parent && !spawner.is_root());
+}
+
+Environment environment_of(const Environments& environments, const Caller& caller, const SpawnRequest& request) {
+    if (caller.is_operator) return request.environment ? *request.environment : environments.default_for(caller.fleet);
+    if (auto spawners = environments.find(caller.self)) return std::move(*spawners);
+    fail(Code::conflict, "{0} has lost its environment; run: bubblesctl start {0}", caller.address);
+}
+
+}  // namespace
+
+SpawnPlan plan_spawn(Transaction& transaction, const TreeContext& context, const Caller& caller,
+                     const SpawnRequest& request) {
+    const Bubble spawner = load_bubble(transaction, caller.self);
+    if (!caller.is_operator) require_grant(transaction, context.config, spawner, request);
+    const Fleet fleet = load_fleet(transaction, caller.fleet);
+
+    SpawnPlan plan{.prompt = request.prompt, .request_key = caller.request_key(request.request_id)};
+    plan.parent = request.no_parent ? find_bubble(transaction, caller, std::string(root_address))
+                                    : find_within_reach(transaction, caller, request.parent.value_or(caller.address),
+                                                        Reach::self_and_descendants, "spawn under");
+    require_room(transaction, plan.parent);
+
+    const std::string& base = caller.is_operator ? plan.parent.dir : spawner.dir;
+    const std::string dir = request.dir.value_or(base);
+    plan.child = {.fleet = fleet.id,
+                  .persona = request.persona,
+                  .provider = provider_for(request),
+                  .model = request.command.empty() ? request.model.value_or(fleet.default_model) : "",
+                  .permissions = request.permissions.value_or(fleet.permissions),
+                  .command = request.command,
+                  .dir = require_directory(dir.starts_with('/') ? dir : base + "/" + dir),
+                  .node = context.config.node,
+                  .grant_spawn = request.grant_spawn,
+                  .memory_max = request.memory_max.value_or(0)};
+    if (!caller.is_operator) hold_within(spawner, request, plan);
+
+    plan.environment = environment_of(context.environments, caller, request);
+    provider_named(plan.child.provider).locate(plan.child, plan.environment);
+    return plan;
+}
+
+Bubble carry_out_spawn(Transaction& transaction, const TreeContext& context, const Caller& caller,
+                       const SpawnPlan& plan) {
+    Bubble parent = plan.parent;
+    update_bubble(transaction, parent, "children = children + 1", {parent.id});
+
+    const bool by_mail = plan.prompt.size() > longest_prompt_argument;
+    std::string prompt = by_mail ? "" : plan.prompt;
+    // The child must not take an agent's words for the operator's, nor Claude take them for a /command.
+    if (!prompt.empty() && !caller.is_operator)
+        prompt = fmt::format("A task from the bubble {}:\n{}", caller.address, prompt);
+
+    const Bubble& wanted = plan.child;
+    Bubble child = read_bubble(
+        transaction
+            .write(
+                fmt::format("INSERT INTO bubbles (fleet, address, persona, provider, model, permissions, command, dir, "
+                            "node, grant_spawn, memory_max, first_prompt, spawned_by, request_key) "
+                            "VALUES ($1, $2, $3, $4, nullif($5, ''), $6, $7, $8, $9, $10, nullif($11::bigint, 0), "
+                            "nullif($12, ''), $13, $14) RETURNING {}",
+                            bubble_columns),
+                {wanted.fleet, fmt::format("{}.{}", parent.address, parent.children), wanted.persona, wanted.provider,
+                 wanted.model, name_of(wanted.permissions), wanted.command, wanted.dir, wanted.node, wanted.grant_spawn,
+                 wanted.memory_max, prompt, caller.is_operator ? std::nullopt : std::optional(caller.self),
+                 plan.request_key})
+            .at(0));
+    log_event(transaction, child, "bubble.spawned", child.persona);
+
+    // Before the commit, so that no bubble ever exists without it. An id is never used twice, even after a rollback.
+    context.environments.keep(child.id, plan.environment);
+    if (caller.is_operator && !context.environments.find(child.fleet))
+        context.environments.keep(child.fleet, plan.environment);
+
+    if (by_mail) file_message(transaction, caller, child, {.subject = "Your task", .body = plan.prompt});
+    wake(transaction, child);
+    return child;
+}
+
+Record record_of(const SpawnPlan& plan) {
+    const Bubble& child = plan.child;
+    Record record{{"persona", child.persona}, {"dir", child.dir}, {"permissions", name_of(child.permissions)}};
+    record.set(plan.parent.is_root() ? "no_parent" : "parent",
+               plan.parent.is_root() ? Value(true) : plan.parent.address);
+    record.set(child.is_agent() ? "model" : "command", child.is_agent() ? Value(child.model) : child.command);
+    if (!plan.prompt.empty()) record.set("prompt", plan.prompt);
+    if (child.memory_max != 0) record.set("memory_max", child.memory_max);
+    return record;
+}
+
+std::optional<std::string> spawned_before(Transaction& transaction, const Caller& caller, const SpawnRequest& request) {
+    const auto key = caller.request_key(request.request_id);
+    if (!key) return std::nullopt;
+    Rows made =
+        transaction.read("SELECT address FROM bubbles WHERE fleet = $1 AND request_key = $2", {caller.fleet, key});
+    return made.empty() ? std::nullopt : std::optional(made.front().text());
+}
+
+}  // namespace bubbles
