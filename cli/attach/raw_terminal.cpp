@@ -26,11 +26,9 @@ Fd reopen_terminal() {
 RawTerminal::RawTerminal() : terminal_(reopen_terminal()) {
     checked(tcgetattr(descriptor(), &found_), "read the terminal's settings");
     make_raw();
-    write("\x1b[22;0t");  // keep the title on the terminal's stack
 }
 
 RawTerminal::~RawTerminal() {
-    write("\x1b[23;0t");
     tcsetattr(descriptor(), TCSANOW, &found_);
 }
 

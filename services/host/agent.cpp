@@ -3,7 +3,10 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utmp.h>
@@ -37,10 +40,17 @@ struct Failure {
         send(gate, &failure, sizeof failure, MSG_NOSIGNAL);
         _exit(cannot_run);
     };
-    for (int number = 1; number < NSIG; ++number) signal(number, SIG_DFL);
+    // By the system call, since posix_spawn leaves two signals ignored that glibc's own functions refuse to touch.
+    const std::array<uint64_t, 4> default_action{};
+    for (int number = 1; number < NSIG; ++number) syscall(SYS_rt_sigaction, number, &default_action, nullptr, NSIG / 8);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
+    // The supervisor raised this for itself, and select() fails on a descriptor past the usual limit.
+    if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur > FD_SETSIZE) {
+        files.rlim_cur = FD_SETSIZE;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
     if (login_tty(terminal) < 0) give_up(Failure::terminal);
     close_range(3, gate - 1, 0);
     close_range(gate + 1, ~0U, 0);

@@ -16,6 +16,9 @@ constexpr Milliseconds rest_of_sequence_patience{50};
 // More than this at once is a paste, not typing.
 constexpr size_t most_typed_bytes = 256;
 
+constexpr const char* push_title = "\x1b[22;0t";
+constexpr const char* pop_title = "\x1b[23;0t";
+
 }  // namespace
 
 Diver::Diver(Poller& poller, std::unique_ptr<Link>& link, const Frame& greeting, Terminal& terminal, Pty& pty)
@@ -113,7 +116,7 @@ void Diver::note_modes_shown() {
 void Diver::repaint() {
     const Modes& modes = terminal_.modes();
     const Size viewport = Size::sensible(window_.ws_col, window_.ws_row);
-    std::string output = shown_.change_to(modes) + "\x1b[?2026h\x1b[?25l";
+    std::string output = (has_painted_ ? "" : push_title) + shown_.change_to(modes) + "\x1b[?2026h\x1b[?25l";
     if (!modes.on_alternate_screen() && !std::exchange(owns_main_screen_, true)) {
         output.append(viewport.rows, '\n');  // what was there goes to the terminal's own scrollback
     }
@@ -154,7 +157,7 @@ bool Diver::suspend_if_stopped(Time now) {
     if (!lent_.owner_is_stopped(now)) return false;
     // The shell has printed its prompt by now, so the cursor stays where it is.
     lent_.take_unsent();
-    lent_.write(undoing());
+    if (has_painted_) lent_.write(undoing());
     shown_ = {};
     undo_sent_.clear();
     has_painted_ = owns_main_screen_ = false;
@@ -166,7 +169,8 @@ bool Diver::suspend_if_stopped(Time now) {
 
 std::string Diver::undoing() const {
     const std::string leave_origin_mode = shown_.on_alternate_screen() ? "\x1b[?6l" : "";
-    return "\x1b[?2026l" + leave_origin_mode + std::string(drawing_defaults) + shown_.change_to({}) + "\x1b[?25h";
+    return "\x1b[?2026l" + leave_origin_mode + std::string(drawing_defaults) + shown_.change_to({}) + pop_title +
+           "\x1b[?25h";
 }
 
 // All that is still to be written for the terminal to be the viewer's again.

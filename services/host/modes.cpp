@@ -13,7 +13,7 @@ constexpr size_t most_private_modes = 64;
 constexpr size_t deepest_kitty_stack = 16;
 constexpr size_t longest_setting = 4096;
 
-// In the order of Setting. The title is put back by the viewer, from its terminal's own stack.
+// In the order of Setting. A title has no default: it is put back from the terminal's own stack.
 constexpr std::array<std::string_view, 9> setting_defaults{
     "", "\x1b>", "\x1b[0 q", "\x1b[>4m", "\x1b]110\a", "\x1b]111\a", "\x1b]112\a", "\x1b]9;4;0\a", "\x1b]22;\a"};
 
