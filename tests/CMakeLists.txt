@@ -25,13 +25,21 @@ foreach(folder ${folders})
 endforeach()
 
 bubbles_library(test_support support bubbles_common GTest::gmock)
-target_sources(bubbles_test_support PRIVATE support/main.cpp)
 target_include_directories(bubbles_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 file(STRINGS ../scripts/claude-versions pinned_claude REGEX "^pinned=")
 string(REPLACE "pinned=" "" pinned_claude ${pinned_claude})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../scripts/claude-versions)
 target_compile_definitions(bubbles_test_support PRIVATE BUBBLES_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                         PINNED_CLAUDE="${pinned_claude}")
+
+add_library(e2e_main OBJECT support/main.cpp)
+target_link_libraries(e2e_main PUBLIC bubbles_test_support)
+
+# The host is tested from the outside, in a real terminal.
+if(TARGET unit_host)
+  target_link_libraries(unit_host PRIVATE bubbles_test_support bubbles_attach)
+  add_dependencies(unit_host bubble-host bubble-bridge)
+endif()
 
 # e2e/AREA_*.cpp is the program e2e_AREA. Each of its tests runs once in each mode.
 file(GLOB e2e_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e2e/*_*.cpp)
@@ -40,7 +48,7 @@ list(REMOVE_DUPLICATES areas)
 foreach(area ${areas})
   file(GLOB sources e2e/${area}_*.cpp)
   bubbles_test_program(e2e_${area} e2e ${sources})
-  target_link_libraries(e2e_${area} PRIVATE bubbles_test_support)
+  target_link_libraries(e2e_${area} PRIVATE e2e_main)
   foreach(mode standalone systemd)
     gtest_discover_tests(e2e_${area} TEST_PREFIX ${mode}.${area}. EXTRA_ARGS --mode=${mode} DISCOVERY_MODE PRE_TEST
                          DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
