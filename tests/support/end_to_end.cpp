@@ -160,9 +160,11 @@ pid_t EndToEnd::pid_of(const std::string& address) const {
 }
 
 Value EndToEnd::await_state(const std::string& address, const std::string& state) const {
-    const Outcome waited =
-        ctl({"--json", "wait", address, "--state", state, "--timeout", std::to_string(patience.count())});
-    if (waited.status != 0) fail(Code::timed_out, "{}its screen:\n{}", waited.err, ctl({"capture", address}).out);
+    Outcome waited;
+    eventually(
+        address + " to be " + state,
+        [&] { return (waited = ctl({"--json", "wait", address, "--state", state, "--timeout", "5"})).status == 0; },
+        [&] { return waited.err + "its screen:\n" + ctl({"capture", address}).out; });
     return waited.json();
 }
 
