@@ -24,6 +24,7 @@ Bubble read_bubble(Row& row) {
         .node = row.text(),
         .grant_spawn = row.flag(),
         .memory_max = row.integer(),
+        .has_first_prompt = row.flag(),
         .created_at = row.time(),
         .deleted = row.flag(),
         .intent = named<Intent>(row.text()),

@@ -15,11 +15,11 @@ Commit seal(Transaction& transaction) {
         details.push_back(event.detail);
     }
     Rows changed =
-        transaction.write(fmt::format("WITH logged AS (INSERT INTO events (fleet, kind, address, detail) "
-                                      "SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[])) "
-                                      "SELECT {} FROM bubbles WHERE id = ANY($5) ORDER BY id",
-                                      bubble_columns),
-                          {fleets, kinds, addresses, details, transaction.touched()});
+        transaction.write_last(fmt::format("WITH logged AS (INSERT INTO events (fleet, kind, address, detail) "
+                                           "SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[])) "
+                                           "SELECT {} FROM bubbles WHERE id = ANY($5) ORDER BY id",
+                                           bubble_columns),
+                               {fleets, kinds, addresses, details, transaction.touched()});
     return {read_each(std::move(changed), read_bubble), transaction.events()};
 }
 

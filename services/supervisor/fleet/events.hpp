@@ -10,7 +10,7 @@ struct Commit {
     std::vector<Event> events;
 };
 
-// The last step of every transaction: appends its events to the log.
+// The last step of every transaction: appends its events to the log, and commits.
 Commit seal(Transaction& transaction);
 // Every bubble that exists or still has processes, as if each had just changed.
 Commit snapshot(Transaction& transaction);

@@ -120,6 +120,9 @@ private:
     }
 
     void enter(State state, const std::string& detail) {
+        // It shows its prompt for a moment before it takes the one that it was given, and a script must not see that as
+        // done.
+        if (state == State::idle && bubble_.has_first_prompt) state = State::starting;
         if (state == bubble_.state && detail == bubble_.detail) return;
         if (state == State::idle) {
             close_all_dialogs(transaction_, bubble_, agents_screen);
@@ -134,7 +137,7 @@ private:
         // A failed turn is the only detail that an idle bubble has, and this new turn puts it behind.
         if (bubble_.state == State::idle && bubble_.attention == bubble_.detail)
             set_attention(transaction_, bubble_, "");
-        if (!bubble_.conversed && bubble_.is_agent()) {
+        if (bubble_.is_agent() && (!bubble_.conversed || bubble_.has_first_prompt)) {
             update_bubble(transaction_, bubble_, "conversed = true, first_prompt = NULL", {bubble_.id});
         }
     }
@@ -163,6 +166,14 @@ WakeSigns ingest(Transaction& transaction, Bubble& bubble, const std::vector<Fra
         update_bubble(transaction, bubble, "spool_offset = $2", {bubble.id, events.back().number(0)});
     }
     return ingester.signs();
+}
+
+void settle_slow_start(Transaction& transaction, Bubble& bubble) {
+    if (bubble.state != State::starting) return;
+    if (!bubble.reports_status) return set_state(transaction, bubble, State::running, "it reports nothing");
+    // It has said that it is idle, and its first prompt started no turn: a /command, say.
+    update_bubble(transaction, bubble, "first_prompt = NULL", {bubble.id});
+    set_state(transaction, bubble, State::idle, "");
 }
 
 std::string receipt_for(const std::vector<int64_t>& message_ids) {

@@ -17,6 +17,9 @@ struct WakeSigns {
 bool is_event(Kind kind);
 WakeSigns ingest(Transaction& transaction, Bubble& bubble, const std::vector<Frame>& events);
 
+// For an agent that has been `starting` for too long.
+void settle_slow_start(Transaction& transaction, Bubble& bubble);
+
 // A reply that shows messages carries this, and they are marked read when it comes back.
 std::string receipt_for(const std::vector<int64_t>& message_ids);
 

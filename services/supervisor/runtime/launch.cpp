@@ -52,6 +52,9 @@ std::optional<Frame> prepare_launch(Transaction& transaction, Bubble& bubble, co
     if (bubble.is_agent() && !request.resume) {
         change_session(transaction, bubble, new_session_id(), bubble.conversed);
         request.prompt = transaction.read("SELECT first_prompt FROM bubbles WHERE id = $1", {bubble.id}).at(0).text();
+    } else if (bubble.has_first_prompt) {
+        // The conversation has it, though the last run ended before saying so.
+        update_bubble(transaction, bubble, "first_prompt = NULL", {bubble.id});
     }
     return Frame{Kind::launch,
                  {bubble.dir, program, nul_terminated(provider.command_line(request)),

@@ -65,12 +65,7 @@ void Run::act_on_row() {
     if (bubble_.state != State::starting) {
         deadline_ = {};
     } else if (!deadline_) {
-        deadline_ = services_.loop.after(first_report_patience, [this] {
-            persist([](Transaction& transaction, Bubble& bubble) {
-                if (bubble.state == State::starting)
-                    set_state(transaction, bubble, State::running, "it reports nothing");
-            });
-        });
+        deadline_ = services_.loop.after(first_report_patience, [this] { persist(settle_slow_start); });
     }
 }
 

@@ -55,7 +55,8 @@ Connection::Connection(const std::string& url) {
 
 Connection::~Connection() = default;
 
-Rows Connection::execute(std::string_view sql, const Parameters& parameters) {
+Rows Connection::execute(std::string_view sql, const Parameters& parameters, Brackets brackets) {
+    if (brackets.begin_before) execute("BEGIN");
     std::vector<const char*> values;
     values.reserve(parameters.size());
     for (const Parameter& parameter : parameters) {
@@ -81,6 +82,7 @@ Rows Connection::execute(std::string_view sql, const Parameters& parameters) {
         for (const auto& field : row) columns.emplace_back(field.c_str(), field.size());
         rows.emplace_back(std::move(columns));
     }
+    if (brackets.commit_after) execute("COMMIT");
     return rows;
 }
 

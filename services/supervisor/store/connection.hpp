@@ -8,6 +8,12 @@
 
 namespace bubbles {
 
+// Sent along with a statement, which saves a round trip each.
+struct Brackets {
+    bool begin_before = false;
+    bool commit_after = false;
+};
+
 // A lost connection throws Code::unavailable, and is of no further use.
 class Connection {
 public:
@@ -15,7 +21,7 @@ public:
     ~Connection();
 
     // Prepared on first use, so `sql` must come from a small fixed set.
-    Rows execute(std::string_view sql, const Parameters& parameters = {});
+    Rows execute(std::string_view sql, const Parameters& parameters = {}, Brackets brackets = {});
     // Any number of statements, with no parameters.
     void execute_script(const std::string& sql);
 

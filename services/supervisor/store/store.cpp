@@ -109,7 +109,6 @@ void Store::reconnect() {
 
 void Store::carry_out(Batch batch) {
     Transaction transaction(*connection_);
-    bool committing = false;
     try {
         for (Job& job : batch) {
             const size_t writes_before = transaction.writes();
@@ -123,7 +122,6 @@ void Store::carry_out(Batch batch) {
             }
         }
         auto publish = hooks_.before_commit ? hooks_.before_commit(transaction) : nullptr;
-        committing = transaction.writes() > 0;
         transaction.commit();
         report(std::move(batch), std::move(publish));
     } catch (const std::exception& cause) {
@@ -134,7 +132,8 @@ void Store::carry_out(Batch batch) {
             // Only a lost connection fails to roll back, and the server has then done so itself.
         }
         if (connection_->is_lost()) {
-            if (!committing && Clock::now() < batch.front().give_up_at) return put_back(std::move(batch));
+            if (!transaction.has_sent_commit() && Clock::now() < batch.front().give_up_at)
+                return put_back(std::move(batch));
             error = Error(Code::unavailable, "the database went away, so this may or may not have been done");
         } else if (batch.size() > 1) {
             for (Job& job : batch) {

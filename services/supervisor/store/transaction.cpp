@@ -1,15 +1,21 @@
 #include "supervisor/store/transaction.hpp"
 
+#include <utility>
+
 namespace bubbles {
 
 Rows Transaction::write(std::string_view sql, const Parameters& parameters) {
     // Under READ COMMITTED the reads before this gain nothing from being inside, and most operations only read.
-    if (writes_++ == 0) connection_.execute("BEGIN");
-    return connection_.execute(sql, parameters);
+    return connection_.execute(sql, parameters, {.begin_before = writes_++ == 0});
+}
+
+Rows Transaction::write_last(std::string_view sql, const Parameters& parameters) {
+    sent_commit_ = true;
+    return connection_.execute(sql, parameters, {.begin_before = writes_++ == 0, .commit_after = true});
 }
 
 void Transaction::commit() {
-    if (writes_ > 0) connection_.execute("COMMIT");
+    if (writes_ > 0 && !std::exchange(sent_commit_, true)) connection_.execute("COMMIT");
 }
 
 void Transaction::roll_back() {

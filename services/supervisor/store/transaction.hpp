@@ -31,12 +31,18 @@ public:
     const std::vector<BubbleId>& touched() const { return touched_; }
     size_t writes() const { return writes_; }
 
+    // Writes, and commits everything.
+    Rows write_last(std::string_view sql, const Parameters& parameters);
+    // Unless write_last() has.
     void commit();
     void roll_back();
+    // From then on, a lost connection leaves the outcome unknown.
+    bool has_sent_commit() const { return sent_commit_; }
 
 private:
     Connection& connection_;
     size_t writes_ = 0;
+    bool sent_commit_ = false;
     std::vector<Event> events_;
     std::vector<BubbleId> touched_;
 };
