@@ -158,7 +158,7 @@ void Run::on_link_closed() {
     for (auto& [query, done] : std::exchange(queries_, {})) {
         done(Error(Code::conflict, fmt::format("{} has just ended", bubble_.address)));
     }
-    if (gone_) return std::exchange(gone_, {})();
+    if (gone_) return retire(std::exchange(gone_, {}));
     open_questions_.clear();
     // What it said before it went still counts, and may be how its agent ended.
     must_relink_ = true;
