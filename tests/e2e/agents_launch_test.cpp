@@ -108,8 +108,9 @@ TEST_F(Launch, EachAgentKeepsItsModelUnlessTheFleetOverridesIt) {
 TEST_F(Launch, ModelNamesMayBeShortFullLongContextOrLeftToTheAgent) {
     EXPECT_EQ(first_request("short", {"--model", "opus-5"}).model, "claude-opus-5");
     EXPECT_EQ(first_request("full", {"--model", "claude-sonnet-4-5"}).model, "claude-sonnet-4-5");
-    const ModelRequest wide = first_request("wide", {"--model", "opus-4_8_1m"});
-    EXPECT_EQ(wide.model, "claude-opus-4-8");
+    EXPECT_EQ(first_request("spelt", {"--model", "opus-4_8_1m"}).model, "claude-opus-4-8");
+    // Only a model whose usual context is shorter has to ask for the long one.
+    const ModelRequest wide = first_request("wide", {"--model", "sonnet-4_5_1m"});
     EXPECT_THAT(wide.headers["anthropic-beta"].text(), HasSubstr("context-1m"));
 
     home.environment.set("ANTHROPIC_MODEL", "the-users-choice");

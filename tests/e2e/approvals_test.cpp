@@ -152,7 +152,7 @@ TEST_F(Approvals, NeitherABubbleNorStrayInputCanAnswer) {
 
     EXPECT_TRUE(refused(parent.ctl({"approve", id}), "operator"));
     EXPECT_TRUE(refused(parent.ctl({"deny", id}), "operator"));
-    EXPECT_TRUE(refused(ctl({"send-input", "api", "1", "--submit"}), "dialog"));
+    EXPECT_TRUE(refused(ctl({"send-input", "api", "1", "--submit"}), "is waiting"));
     EXPECT_TRUE(refused(ctl({"approve", "999"}), "999"));
     EXPECT_THAT(column(json({"approvals"}), "id"), ElementsAre(id));
     EXPECT_FALSE(home.has("made"));

@@ -171,7 +171,7 @@ TEST_F(BadInput, ASpawnNamesWhatIsMissing) {
 TEST_F(BadInput, OversizedTextIsRefused) {
     const std::string too_long(limits::body_bytes + 1, 'x');
     EXPECT_TRUE(refused(ctl({"send", "api", std::string(limits::subject_bytes + 1, 's')}), "subject"));
-    EXPECT_TRUE(refused(ctl({"send", "api", "subject", "-"}, too_long), "body"));
+    EXPECT_TRUE(refused(ctl({"send", "api", "subject", "-"}, too_long), "1048576"));
     EXPECT_TRUE(refused(ctl({"spawn", "talker", "--prompt", "-"}, too_long), "prompt"));
     EXPECT_TRUE(refused(ctl({"spawn", std::string(limits::name_characters + 1, 'p'), "--", "cat"}), "128"));
 }
@@ -179,7 +179,7 @@ TEST_F(BadInput, OversizedTextIsRefused) {
 TEST_F(BadInput, InvalidTextIsRefused) {
     EXPECT_TRUE(refused(ctl({"send", "api", "caf\xe9"}), "UTF-8"));
     EXPECT_TRUE(refused(ctl({"send", "api", "subject", "-"}, std::string("cut\0short", 9)), "NUL"));
-    EXPECT_TRUE(refused(ctl({"send", "api", "subject", "\xef\xbf\xbf"}), "body"));
+    EXPECT_TRUE(refused(ctl({"send", "api", "subject", "\xef\xbf\xbf"}), "U+FFFF"));
     EXPECT_TRUE(refused(ctl({"spawn", "", "--", "cat"}), "persona"));
     EXPECT_TRUE(refused(ctl({"spawn", "0.7", "--", "cat"}), "address"));
 }

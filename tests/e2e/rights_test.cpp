@@ -69,6 +69,9 @@ Words open_to_every_bubble() {
     return {"Manager.Ping", "Manager.Status", "Mail.Sent", "Mail.MarkRead"};
 }
 
+// How a denial reads, unlike any other refusal.
+constexpr std::string_view denial = "operator|not a contact|only its own";
+
 struct Rights : EndToEnd {
     // Makes "other" and its group, and gives a script that makes each attempt and prints those that were not denied.
     std::string script_of_attempts(const Words& where_other_is, bool by_its_parent) const {
@@ -80,14 +83,12 @@ struct Rights : EndToEnd {
             if (by_its_parent && attempt.a_parent_may) continue;
             const Words name = split(attempt.method, '.');
             const Words call = bus_call(name[0] == "Manager" ? "/org/bubbles/Supervisor1" : fleet, name[0], name[1]);
-            // Only its debug log has the error's name. The command line must give the same refusal.
+            // Only its debug log has the error's name.
             script += fmt::format("SYSTEMD_LOG_LEVEL=debug {} >said 2>&1\n", shell_quoted(call + attempt.arguments));
             script += fmt::format("grep -q Error.Denied said || echo {} $(tail -n1 said)\n", attempt.method);
             if (attempt.verb.empty()) continue;
-            script += fmt::format(R"sh(bubbles_said=$(bubblesctl {0} 2>&1)
-                case "$? $bubbles_said" in "1 "*"$(sed -n 's/^Call failed: //p' said)"*) ;; *) echo {0} "$bubbles_said" ;; esac
-                )sh",
-                                  shell_quoted(attempt.verb));
+            script += fmt::format("bubblesctl {} >said 2>&1\n", shell_quoted(attempt.verb));
+            script += fmt::format("[ $? = 1 ] && grep -qE '{}' said || echo {} $(cat said)\n", denial, attempt.method);
         }
         return home.write("attempts.sh", script + "echo all tried\n");
     }

@@ -163,8 +163,12 @@ Value EndToEnd::await_state(const std::string& address, const std::string& state
     Outcome waited;
     eventually(
         address + " to be " + state,
-        [&] { return (waited = ctl({"--json", "wait", address, "--state", state, "--timeout", "5"})).status == 0; },
-        [&] { return waited.err + "its screen:\n" + ctl({"capture", address}).out; });
+        [&] {
+            return (waited = ctl({"--json", "wait", address, "--state", state, "--timeout", "5"})).status == 0;
+        },
+        [&] {
+            return waited.err + "its screen:\n" + ctl({"capture", address}).out;
+        });
     return waited.json();
 }
 

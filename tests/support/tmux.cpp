@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <csignal>
+
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "support/patience.hpp"
@@ -78,9 +80,12 @@ std::string Tmux::await(const std::string& what, const std::function<bool(const 
 }
 
 int Tmux::await_exit() const {
-    eventually(
-        "the program in the terminal to end", [&] { return !ask("#{pane_dead_status}#{pane_dead_signal}").empty(); },
-        [&] { return screen(); });
+    const pid_t server = std::stoi(ask("#{pid}"));
+    const auto has_ended = [&] {
+        kill(server, SIGCHLD);  // under load, tmux can miss the real one
+        return !ask("#{pane_dead_status}#{pane_dead_signal}").empty();
+    };
+    eventually("the program in the terminal to end", has_ended, [&] { return screen(); });
     const std::string status = ask("#{pane_dead_status}");
     return status.empty() ? 128 + std::stoi(ask("#{pane_dead_signal}")) : std::stoi(status);
 }
