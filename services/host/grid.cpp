@@ -16,6 +16,9 @@ constexpr uint32_t wide_stand_ins = 0x30000;
 constexpr uint32_t narrow_stand_ins = 0x100000;
 constexpr uint32_t most_stand_ins = 8192;
 
+// Many frames of a program that redraws, in 80 KiB.
+constexpr size_t most_strokes = 2048;
+
 bool is_stand_in(uint32_t symbol) {
     return symbol - wide_stand_ins < most_stand_ins || symbol - narrow_stand_ins < most_stand_ins;
 }
@@ -86,6 +89,25 @@ Line line_of(std::span<const Cell> cells, const std::vector<std::u32string>& sto
     return line;
 }
 
+void erase_with(tsm_screen* screen, const tsm_screen_attr& pen) {
+    const tsm_screen_attr blank = pack({.background = unpack(pen).background});
+    tsm_screen_set_def_attr(screen, &blank);
+}
+
+void apply(tsm_screen* screen, const Stroke& stroke) {
+    tsm_screen_move_to(screen, stroke.column, stroke.row);
+    if (stroke.kind == Stroke::Kind::letters) {
+        for (const char letter : std::string_view(stroke.letters, stroke.cells)) {
+            tsm_screen_write(screen, letter, &stroke.attributes);
+        }
+    } else if (stroke.kind == Stroke::Kind::symbol) {
+        tsm_screen_write(screen, stroke.symbol, &stroke.attributes);
+    } else {
+        erase_with(screen, stroke.attributes);
+        tsm_screen_erase_cursor_to_end(screen, false);
+    }
+}
+
 tsm_screen* new_screen() {
     tsm_screen* screen = nullptr;
     if (const int error = tsm_screen_new(&screen, nullptr, nullptr)) fail_errno("make a screen", -error);
@@ -99,22 +121,51 @@ Grid::Grid(Size size, size_t history_lines) : screen_(new_screen(), tsm_screen_u
     resize(size);
 }
 
+tsm_screen* Grid::cells() {
+    flush();
+    erase_with(screen_.get(), attributes_);
+    return screen_.get();
+}
+
 void Grid::set_flag(unsigned flag, bool on) {
-    (on ? tsm_screen_set_flags : tsm_screen_reset_flags)(screen(), flag);
+    if (on != has_flag(flag)) (on ? tsm_screen_set_flags : tsm_screen_reset_flags)(cells(), flag);
 }
 
 void Grid::set_style(const Style& style) {
     attributes_ = pack(style);
-    const tsm_screen_attr blank = pack({.background = style.background});
-    tsm_screen_set_def_attr(screen(), &blank);
 }
 
 void Grid::write_ascii(std::string_view text) {
-    for (const char letter : text) tsm_screen_write(screen(), letter, &attributes_);
+    add({Stroke::Kind::letters, column(), row(), static_cast<int>(text.size()), 0, text.data(), attributes_});
 }
 
 void Grid::write(std::u32string_view glyph, int width) {
-    tsm_screen_write(screen(), symbol_for(glyph, width), &attributes_);
+    add({Stroke::Kind::symbol, column(), row(), width, symbol_for(glyph, width), nullptr, attributes_});
+}
+
+void Grid::erase_to_end_of_row() {
+    // A program that fills a row and then erases the rest of it does not mean its last character.
+    if (column() == size_.columns) return;
+    add({Stroke::Kind::erase_to_end, column(), row(), size_.columns - column(), 0, nullptr, attributes_});
+}
+
+void Grid::add(const Stroke& stroke) {
+    strokes_.push_back(stroke);
+    const int end = stroke.kind == Stroke::Kind::erase_to_end ? stroke.column : stroke.column + stroke.cells;
+    tsm_screen_move_to(screen_.get(), end, stroke.row);
+    about_to_wrap_ = end == size_.columns;
+    // An insertion moves cells, so it covers nothing.
+    if (strokes_.size() == most_strokes || has_flag(TSM_SCREEN_INSERT_MODE)) flush();
+}
+
+void Grid::flush() {
+    if (strokes_.empty()) return;
+    const int last_column = column();
+    const int last_row = row();
+    drop_covered(strokes_, size_);
+    for (const Stroke& stroke : strokes_) apply(screen_.get(), stroke);
+    strokes_.clear();
+    tsm_screen_move_to(screen_.get(), last_column, last_row);
 }
 
 uint32_t Grid::symbol_for(std::u32string_view glyph, int width) {
@@ -133,11 +184,12 @@ uint32_t Grid::symbol_for(std::u32string_view glyph, int width) {
 }
 
 void Grid::scroll_up(int count) {
+    about_to_wrap_ = false;
     if (history_lines_ > 0 && !has_flag(TSM_SCREEN_ALTERNATE)) {
         if (uncollected_ + count > size_.rows) collect_history();
         uncollected_ += count;
     }
-    tsm_screen_scroll_up(screen(), count);
+    tsm_screen_scroll_up(cells(), count);
 }
 
 void Grid::resize(Size size) {
@@ -168,12 +220,13 @@ std::vector<Line> Grid::lines() const {
         if (x + 1 == cells.size()) result.push_back(line_of(cells, grid.stood_in_for_));
         return 0;
     };
-    tsm_screen_draw(screen(), read_cell, &reader);
+    tsm_screen_draw(screen_.get(), read_cell, &reader);
     return std::move(reader.lines);
 }
 
 void Grid::collect_history() {
     if (uncollected_ == 0) return;
+    flush();
     tsm_screen_sb_up(screen(), uncollected_);
     std::vector<Line> scrolled = lines();
     std::move(scrolled.begin(), scrolled.begin() + uncollected_, std::back_inserter(history_));

@@ -198,6 +198,7 @@ Time Host::settle(Time now) {
     next = std::min(next, viewers_.settle(now));
     next = std::min(next, pty_.settle());
     send_spooled();
+    terminal_.screen().give_back_memory();
     return exited_ && patience_ ? std::min(next, ended_at_ + *patience_) : next;
 }
 

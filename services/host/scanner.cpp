@@ -20,15 +20,6 @@ size_t unfinished_tail(std::string_view text) {
     return 0;
 }
 
-// Nearly every sequence is a short CSI that arrives in one piece. Zero for any other.
-size_t whole_csi_size(std::string_view input) {
-    if (input.size() < 3 || input[1] != '[') return 0;
-    const size_t end = std::min(input.size(), Scanner::longest_sequence);
-    size_t index = 2;
-    while (index < end && input[index] >= ' ' && input[index] < '@') ++index;
-    return index < end && input[index] >= '@' && input[index] <= '~' ? index + 1 : 0;
-}
-
 }  // namespace
 
 size_t character_size(char first) {
@@ -42,7 +33,7 @@ std::string_view Token::payload() const {
     return bytes.substr(2, bytes.size() - (bytes.back() == '\a' ? 3 : 4));
 }
 
-std::optional<Token> Scanner::next(std::string_view& input) {
+std::optional<Token> Scanner::next_piecemeal(std::string_view& input) {
     while (!input.empty()) {
         std::optional<Token> token;
         if (state_ == State::character) {
@@ -51,9 +42,6 @@ std::optional<Token> Scanner::next(std::string_view& input) {
             token = take_sequence(input);
         } else if (input.front() != esc) {
             token = take_text(input);
-        } else if (const size_t size = whole_csi_size(input)) {
-            token = {Token::Type::csi, input.substr(0, size)};
-            input.remove_prefix(size);
         } else {
             std::string(1, esc).swap(held_);  // which also frees what a long string took
             type_ = Token::Type::escape;

@@ -3,6 +3,7 @@
 // No token ends inside a sequence or a UTF-8 character, so the stream may be cut, or added to, between any two.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -33,13 +34,38 @@ public:
     static constexpr size_t longest_string = size_t{4} << 20;
     static constexpr size_t longest_sequence = 256;
 
-    // Takes one token off `input`; it is valid until the next call. Nothing once `input` is used up.
-    std::optional<Token> next(std::string_view& input);
+    // Calls `take` with each token that `input` completes. A token's bytes are valid during that call.
+    template <typename Take>
+    void scan(std::string_view input, Take take) {
+        while (!input.empty()) {
+            // Nearly all output is short control sequences, and text between them, that arrive in one piece.
+            if (const size_t size = state_ == State::ground ? whole_token_size(input) : 0) {
+                take(Token{input.front() == esc ? Token::Type::csi : Token::Type::text, {input.data(), size}});
+                input.remove_prefix(size);
+            } else if (const auto token = next_piecemeal(input)) {
+                take(*token);
+            }
+        }
+    }
 
 private:
     enum class State { ground, character, escape, intermediate, csi, string, string_escape };
     enum class Step { more, complete, cancelled, interrupted, restarted };
 
+    // Of a CSI, or of text that a sequence follows. Zero for anything else.
+    static size_t whole_token_size(std::string_view input) {
+        if (input.front() != esc) {
+            const size_t size = input.find(esc);
+            return size == std::string_view::npos ? 0 : size;
+        }
+        const size_t end = std::min(input.size(), longest_sequence);
+        if (end < 3 || input[1] != '[') return 0;
+        size_t index = 2;
+        while (index < end && input[index] >= ' ' && input[index] < '@') ++index;
+        return index < end && input[index] >= '@' && input[index] <= '~' ? index + 1 : 0;
+    }
+
+    std::optional<Token> next_piecemeal(std::string_view& input);
     std::optional<Token> take_text(std::string_view& input);
     std::optional<Token> finish_character(std::string_view& input);
     std::optional<Token> take_sequence(std::string_view& input);

@@ -1,7 +1,10 @@
 #include "host/screen.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace bubbles::host {
 namespace {
@@ -93,6 +96,10 @@ void Screen::record(bool began_on_alternate_screen) {
     }
 }
 
+void Screen::give_back_memory() {
+    if (std::exchange(has_replayed_, false)) malloc_trim(0);
+}
+
 void Screen::resize(Size size) {
     if (shadow_ || !backlog_.empty()) shadow().resize(size);
     size_ = size;
@@ -101,6 +108,7 @@ void Screen::resize(Size size) {
 std::vector<Line> Screen::lines(size_t history_lines) {
     std::vector<Line> all = shadow().snapshot().lines;
     if (history_lines == 0 || recording_.empty()) return all;
+    has_replayed_ = true;
     Shadow replay(recording_.front().size, history_lines + 1);
     if (recording_.front().starts_on_alternate_screen) replay.feed("\x1b[?1049h");
     for (const Block& block : recording_) {

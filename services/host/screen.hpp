@@ -24,6 +24,8 @@ public:
     Shadow& shadow();
     // Up to `history_lines` lines from above the screen, and then the screen.
     std::vector<Line> lines(size_t history_lines);
+    // Once the lines are gone: a long history takes megabytes, which malloc would keep.
+    void give_back_memory();
 
 private:
     struct Block {
@@ -52,6 +54,7 @@ private:
     std::deque<Block> recording_;
     size_t recorded_ = 0;
     bool recording_cut_ = false;
+    bool has_replayed_ = false;
 };
 
 }  // namespace bubbles::host

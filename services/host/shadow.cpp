@@ -37,12 +37,12 @@ bool continues_emoji(std::u32string_view glyph, char32_t point) {
 Shadow::Shadow(Size size, size_t history_lines) : grid_(size, history_lines), bottom_(size.rows - 1) {}
 
 void Shadow::feed(std::string_view bytes) {
-    Scanner scanner;
-    while (const auto token = scanner.next(bytes)) {
-        if (token->type == Token::Type::text) text(token->bytes);
-        if (token->type == Token::Type::csi) control_sequence(Csi(token->bytes));
-        if (token->type == Token::Type::escape) escape(token->bytes);
-    }
+    Scanner().scan(bytes, [this](const Token& token) {
+        if (token.type == Token::Type::text) text(token.bytes);
+        if (token.type == Token::Type::csi) control_sequence(Csi(token.bytes));
+        if (token.type == Token::Type::escape) escape(token.bytes);
+    });
+    grid_.flush();
 }
 
 void Shadow::skip(std::string_view bytes) {
@@ -56,10 +56,9 @@ void Shadow::skip(std::string_view bytes) {
             break;
         }
     }
-    Scanner scanner;
-    while (const auto token = scanner.next(bytes)) {
-        if (token->type == Token::Type::csi && token->bytes.back() == 'm') control_sequence(Csi(token->bytes));
-    }
+    Scanner().scan(bytes, [this](const Token& token) {
+        if (token.type == Token::Type::csi && token.bytes.back() == 'm') control_sequence(Csi(token.bytes));
+    });
 }
 
 bool Shadow::can_skip() const {
@@ -117,13 +116,12 @@ void Shadow::text(std::string_view bytes) {
 }
 
 void Shadow::control(char byte) {
-    tsm_screen* screen = grid_.screen();
     switch (byte) {
     case '\b':
-        tsm_screen_move_left(screen, 1);
+        tsm_screen_move_left(grid_.screen(), 1);
         break;
     case '\t':
-        if (grid_.column() < grid_.size().columns) tsm_screen_tab_right(screen, 1);
+        if (grid_.column() < grid_.size().columns) tsm_screen_tab_right(grid_.screen(), 1);
         break;
     case '\n':
     case '\v':
@@ -131,7 +129,7 @@ void Shadow::control(char byte) {
         line_feed();
         break;
     case '\r':
-        tsm_screen_move_line_home(screen);
+        tsm_screen_move_line_home(grid_.screen());
         break;
     case '\x0e':
     case '\x0f':
@@ -170,7 +168,8 @@ void Shadow::print(char32_t point) {
         glyph_ += point;
         const bool inserts = grid_.has_flag(TSM_SCREEN_INSERT_MODE);
         grid_.set_flag(TSM_SCREEN_INSERT_MODE, false);
-        tsm_screen_move_to(grid_.screen(), grid_.column() - glyph_width_, grid_.row());
+        const int start = grid_.column() - glyph_width_;
+        tsm_screen_move_to(grid_.screen(), start, grid_.row());
         put_glyph();
         grid_.set_flag(TSM_SCREEN_INSERT_MODE, inserts);
     }

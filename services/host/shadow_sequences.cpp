@@ -23,7 +23,8 @@ void Shadow::escape(std::string_view bytes) {
     case 'H':
         return tsm_screen_set_tabstop(grid_.screen());
     case 'M':
-        return tsm_screen_move_up(grid_.screen(), 1, grid_.row() == top_);
+        return grid_.row() == top_ ? tsm_screen_scroll_down(grid_.cells(), 1)
+                                   : tsm_screen_move_up(grid_.screen(), 1, false);
     case 'c':
         return reset();
     default:
@@ -50,31 +51,30 @@ void Shadow::control_sequence(const Csi& csi) {
 }
 
 bool Shadow::move(const Csi& csi) {
-    tsm_screen* screen = grid_.screen();
     const int count = csi.count();
     const int column = std::min(grid_.column(), grid_.size().columns - 1);
     switch (csi.final) {
     case 'A':
     case 'F':
-        tsm_screen_move_to(screen, csi.final == 'F' ? 0 : column, grid_.row());
-        tsm_screen_move_up(screen, count, false);
+        tsm_screen_move_to(grid_.screen(), csi.final == 'F' ? 0 : column, grid_.row());
+        tsm_screen_move_up(grid_.screen(), count, false);
         break;
     case 'B':
     case 'e':
     case 'E':
-        tsm_screen_move_to(screen, csi.final == 'E' ? 0 : column, grid_.row());
-        tsm_screen_move_down(screen, count, false);
+        tsm_screen_move_to(grid_.screen(), csi.final == 'E' ? 0 : column, grid_.row());
+        tsm_screen_move_down(grid_.screen(), count, false);
         break;
     case 'C':
     case 'a':
-        tsm_screen_move_right(screen, count);
+        tsm_screen_move_right(grid_.screen(), count);
         break;
     case 'D':
-        tsm_screen_move_left(screen, count);
+        tsm_screen_move_left(grid_.screen(), count);
         break;
     case 'G':
     case '`':
-        tsm_screen_move_to(screen, count - 1, grid_.row());
+        tsm_screen_move_to(grid_.screen(), count - 1, grid_.row());
         break;
     case 'H':
     case 'f':
@@ -85,8 +85,8 @@ bool Shadow::move(const Csi& csi) {
         break;
     case 'I':
     case 'Z':
-        tsm_screen_move_to(screen, column, grid_.row());
-        (csi.final == 'I' ? tsm_screen_tab_right : tsm_screen_tab_left)(screen, count);
+        tsm_screen_move_to(grid_.screen(), column, grid_.row());
+        (csi.final == 'I' ? tsm_screen_tab_right : tsm_screen_tab_left)(grid_.screen(), count);
         break;
     case 'r':
         set_region(count - 1, csi.at(1) == 0 ? grid_.size().rows - 1 : csi.at(1) - 1);
@@ -104,7 +104,6 @@ bool Shadow::move(const Csi& csi) {
 }
 
 bool Shadow::edit(const Csi& csi) {
-    tsm_screen* screen = grid_.screen();
     const int count = csi.count();
     switch (csi.final) {
     case 'J':
@@ -114,28 +113,28 @@ bool Shadow::edit(const Csi& csi) {
         erase_in_line(csi.at(0));
         break;
     case 'X':
-        tsm_screen_erase_chars(screen, count);
+        tsm_screen_erase_chars(grid_.cells(), count);
         break;
     case '@':
-        tsm_screen_insert_chars(screen, count);
+        tsm_screen_insert_chars(grid_.cells(), count);
         break;
     case 'P':
-        tsm_screen_delete_chars(screen, count);
+        tsm_screen_delete_chars(grid_.cells(), count);
         break;
     case 'L':
-        tsm_screen_insert_lines(screen, count);
+        tsm_screen_insert_lines(grid_.cells(), count);
         break;
     case 'M':
-        tsm_screen_delete_lines(screen, count);
+        tsm_screen_delete_lines(grid_.cells(), count);
         break;
     case 'S':
         grid_.scroll_up(std::min(count, bottom_ - top_ + 1));
         break;
     case 'T':
-        tsm_screen_scroll_down(screen, count);
+        tsm_screen_scroll_down(grid_.cells(), count);
         break;
     case 'g':
-        (csi.at(0) == 3 ? tsm_screen_reset_all_tabstops : tsm_screen_reset_tabstop)(screen);
+        (csi.at(0) == 3 ? tsm_screen_reset_all_tabstops : tsm_screen_reset_tabstop)(grid_.screen());
         break;
     default:
         return false;
@@ -144,17 +143,16 @@ bool Shadow::edit(const Csi& csi) {
 }
 
 void Shadow::erase_in_display(int part) {
-    if (part == 0) tsm_screen_erase_cursor_to_screen(grid_.screen(), false);
-    if (part == 1) tsm_screen_erase_screen_to_cursor(grid_.screen(), false);
-    if (part == 2) tsm_screen_erase_screen(grid_.screen(), false);
+    if (part == 0) tsm_screen_erase_cursor_to_screen(grid_.cells(), false);
+    if (part == 1) tsm_screen_erase_screen_to_cursor(grid_.cells(), false);
+    if (part == 2) tsm_screen_erase_screen(grid_.cells(), false);
     if (part == 3) grid_.take_history();
 }
 
 void Shadow::erase_in_line(int part) {
-    // A program that fills a row and then erases the rest of it does not mean its last character.
-    if (part == 0 && grid_.column() < grid_.size().columns) tsm_screen_erase_cursor_to_end(grid_.screen(), false);
-    if (part == 1) tsm_screen_erase_home_to_cursor(grid_.screen(), false);
-    if (part == 2) tsm_screen_erase_current_line(grid_.screen(), false);
+    if (part == 0) grid_.erase_to_end_of_row();
+    if (part == 1) tsm_screen_erase_home_to_cursor(grid_.cells(), false);
+    if (part == 2) tsm_screen_erase_current_line(grid_.cells(), false);
 }
 
 void Shadow::set_private_mode(int mode, bool on) {
@@ -207,7 +205,7 @@ void Shadow::soft_reset() {
 }
 
 void Shadow::reset() {
-    tsm_screen_reset(grid_.screen());
+    tsm_screen_reset(grid_.cells());
     grid_.set_flag(TSM_SCREEN_HIDE_CURSOR, true);
     soft_reset();
     saved_ = {};

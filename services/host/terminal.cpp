@@ -23,14 +23,14 @@ const Terminal::Effects& Terminal::feed(std::string_view output, bool passing) {
     if (!passing) effects_.passed.shrink_to_fit();
     effects_.answers.clear();
     effects_.statuses.clear();
-    while (const auto token = scanner_.next(output)) {
-        if (only_draws(*token)) {
-            screen_.add(*token);
-        } else if (!take_sequence(*token, passing)) {
-            continue;
+    scanner_.scan(output, [&](const Token& token) {
+        if (only_draws(token)) {
+            screen_.add(token);
+        } else if (!take_sequence(token, passing)) {
+            return;
         }
-        if (passing) effects_.passed += token->bytes;
-    }
+        if (passing) effects_.passed += token.bytes;
+    });
     return effects_;
 }
 

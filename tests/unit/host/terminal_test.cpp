@@ -140,7 +140,21 @@ TEST(Screen, SkippingChangesNothingThatShows) {
             output += repeated(random, random() % 60, any_piece) + repeated(random, random() % 200, plain_piece);
         }
         Shadow eager({20, 6});
-        eager.feed(output);
+        Scanner().scan(output, [&](const Token& token) { eager.feed(token.bytes); });
+        ASSERT_TRUE(play(output, false).snapshot == eager.snapshot()) << "seed " << seed;
+    }
+}
+
+TEST(Screen, RedrawingInPlaceShowsTheLastOfEachCell) {
+    for (unsigned seed = 0; seed < 100; ++seed) {
+        Random random(seed);
+        std::string output;
+        Shadow eager({20, 6});
+        for (int count = 0; count < 100; ++count) {
+            const std::string stroke = fmt::format("\x1b[{};{}H{}", random() % 6, random() % 21, plain_piece(random));
+            eager.feed(stroke);
+            output += stroke;
+        }
         ASSERT_TRUE(play(output, false).snapshot == eager.snapshot()) << "seed " << seed;
     }
 }
