@@ -36,18 +36,14 @@ class EventReader {
 public:
     explicit EventReader(Invocation& in) : in_(in), after_(in["after"]) {}
 
-    std::vector<Record> read() {
-        std::vector<Record> events;
-        for (auto page = next_page(); !page.empty(); page = next_page()) {
-            std::ranges::move(page, std::back_inserter(events));
-        }
-        return events;
+    void read(Repeat repeat, const std::function<void(const Record&)>& take) {
+        for (auto page = next_page(repeat); !page.empty(); page = next_page(repeat)) std::ranges::for_each(page, take);
     }
 
 private:
-    std::vector<Record> next_page() {
+    std::vector<Record> next_page(Repeat repeat) {
         const Record options = after_.is_null() ? Record() : Record{{"after", after_}};
-        auto page = in_.call<bus::Events_proxy>(Repeat::safe, [&](auto& log) { return log.ReadEvents(options); });
+        auto page = in_.call<bus::Events_proxy>(repeat, [&](auto& log) { return log.ReadEvents(options); });
         if (!page.empty()) after_ = page.back()["cursor"];
         if (after_.is_null()) after_ = "0";
         return page;
@@ -58,45 +54,35 @@ private:
 };
 
 void follow_events(Invocation& in) {
-    EventReader reader(in);
-    const auto print_new = [&] {
-        for (const Record& event : reader.read()) in.report(event, [&] { return event_line(event); });
-    };
-    bool behind = false;
-    const auto catch_up = [&] {
-        try {
-            behind = false;
-            print_new();
-        } catch (const Error& error) {
-            if (error.code() != Code::unavailable) throw;
-            behind = true;
-        }
-    };
-    bool present = true;
+    constexpr int retry_ms = 200;
+    const auto print_event = [&](const Record& event) { in.report(event, [&] { return event_line(event); }); };
     const client::FleetPath fleet = in.fleet();
-    in.session().listen({.changed =
-                             [&](const auto& changed, auto&&...) {
-                                 if (changed == fleet) catch_up();
-                             },
-                         .presence =
-                             [&](bool now) {
-                                 if ((present = now)) catch_up();
-                             }});
-    print_new();
+    bool behind = false;
+    in.session().listen({.changed = [&](const auto& changed, auto&&...) { behind = behind || changed == fleet; },
+                         .presence = [&](bool present) { behind = present; }});
+    EventReader reader(in);
+    reader.read(Repeat::safe, print_event);
     for (;;) {
         const auto ready = in.session().readiness();
         // Standard output is watched only for its reader's going, as with `| head`.
         std::array<pollfd, 2> sources{{{ready.descriptor, ready.events, 0}, {STDOUT_FILENO, 0, 0}}};
-        poll(sources.data(), sources.size(), behind && present ? 0 : ready.timeout_ms);
+        poll(sources.data(), sources.size(), behind && ready.timeout_ms < 0 ? retry_ms : ready.timeout_ms);
         if (sources[1].revents != 0) return;
         in.session().dispatch();
-        if (behind && present) catch_up();
+        try {
+            // A follower must not bring back a supervisor that was stopped.
+            if (behind) reader.read(Repeat::never, print_event);
+            behind = false;
+        } catch (const Error& error) {
+            if (error.code() != Code::unavailable) throw;
+        }
     }
 }
 
 void events(Invocation& in) {
     if (in["follow"].flag()) return follow_events(in);
-    const auto found = EventReader(in).read();
+    std::vector<Record> found;
+    EventReader(in).read(Repeat::safe, [&](const Record& event) { found.push_back(event); });
     in.report(found, [&] {
         std::string lines;
         for (const Record& event : found) lines += event_line(event);

@@ -9,8 +9,7 @@ void status(Invocation& in) {
     if (in["no_start"].flag() && !in.session().supervisor_is_running()) {
         fail(Code::unavailable, "the supervisor is not running");
     }
-    const Record daemon = in.session().call<bus::Manager_proxy>(manager_path, Repeat::safe,
-                                                                [](auto& manager) { return manager.Status({}); });
+    const Record daemon = in.session().status();
     in.report(daemon, [&] { return fields(daemon); });
 }
 

@@ -15,6 +15,16 @@ std::vector<Record> bubbles_with(Invocation& in, const Record& options) {
     return in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { return fleet.List(options); });
 }
 
+// After a spawn or an edit.
+void report_change(Invocation& in, const std::string& address, const std::string& for_people) {
+    const bool wants_cap = in["memory_max"].integer() > 0;
+    const Record bubble = in.wants_json() ? bubble_at(in, address) : Record();
+    if (wants_cap && in.session().status()["mode"].text() == "standalone") {
+        remark("--memory-max has no effect here: there is no systemd user manager to enforce it.");
+    }
+    in.report(bubble, [&] { return for_people; });
+}
+
 void spawn(Invocation& in) {
     if (!in["parent"].is_null() && in["no_parent"].flag()) throw UsageError("give --parent or --no-parent, not both");
     Record options = in.options({"parent", "no_parent", "dir", "provider", "command", "model", "prompt", "permissions",
@@ -26,10 +36,8 @@ void spawn(Invocation& in) {
     if (address.empty()) {
         remark(fmt::format("This spawn waits for the operator, who can run: bubblesctl approve {}", approval));
         in.report(Record{{"address", Value()}, {"approval", approval}}, [] { return ""; });
-    } else if (in.wants_json()) {
-        in.report(bubble_at(in, address), {});
     } else {
-        print(address + "\n");
+        report_change(in, address, address + "\n");
     }
 }
 
@@ -86,7 +94,7 @@ void edit(Invocation& in) {
     // By address, since the persona that named it may be what changes.
     const std::string address = bubble_at(in, in["addr"].text())["address"].text();
     in.call<bus::Fleet_proxy>(Repeat::safe, [&](auto& fleet) { fleet.Edit(address, options); });
-    if (in.wants_json()) in.report(bubble_at(in, address), {});
+    report_change(in, address, "");
 }
 
 void remove(Invocation& in) {

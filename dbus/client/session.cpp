@@ -49,9 +49,7 @@ Fate fate_of(const std::string& name) {
 }
 
 Fd supervisor_process(Session& session) {
-    const Record status =
-        session.call<Manager_proxy>(manager_path, Repeat::safe, [](auto& manager) { return manager.Status({}); });
-    return open_process(static_cast<pid_t>(status["pid"].integer()));
+    return open_process(static_cast<pid_t>(session.status()["pid"].integer()));
 }
 
 }  // namespace
@@ -84,6 +82,9 @@ sdbus::IConnection& Session::bus() {
 }
 
 void Session::recover_or_throw(const sdbus::Error& error, Repeat repeat, Attempts& attempts) {
+    // A call that waits for hours may see any number of restarts.
+    const auto now = std::chrono::steady_clock::now();
+    if (now - std::exchange(attempts.last_failure, now) > usual_call_time) attempts.count = 0;
     const bool exhausted = ++attempts.count == most_attempts;
     switch (fate_of(error.getName())) {
     case Fate::refused:
@@ -160,6 +161,10 @@ void Session::dispatch() {
     if (!state_->subscription) return;
     if (!link || (!link->supervisor_is_present() && !link->is_current())) state_->connect(installation_);
     state_->subscription->deliver(link.get());
+}
+
+Record Session::status() {
+    return call<Manager_proxy>(manager_path, Repeat::safe, [](auto& manager) { return manager.Status({}); });
 }
 
 bool Session::supervisor_is_running() {

@@ -69,6 +69,8 @@ public:
     // Never starts a supervisor, and neither do the listener's calls.
     void dispatch();
 
+    // The record of Manager.Status.
+    Record status();
     // Without starting one.
     bool supervisor_is_running();
     // Returns once the new one serves.
@@ -82,6 +84,7 @@ public:
 private:
     struct Attempts {
         int count = 0;
+        std::chrono::steady_clock::time_point last_failure;
         bool reached = false;  // some attempt may have got to a supervisor
     };
     struct State;

@@ -72,7 +72,7 @@ public:
 
     bool run(Starting starting) {
         while (!serves()) {
-            // In this order: a supervisor writes its reason before it lets go of its lock.
+            // In this order: the reason is written before the keeper lets go of its lock.
             const bool alive = services_are_alive(installation_);
             if (starts_ > 0) throw_any_startup_error();
             if (alive) {
