@@ -111,7 +111,8 @@ void Host::take_signals() {
 bool Host::take_output(std::string_view output) {
     const Terminal::Effects& effects = viewers_.show(output);
     for (const std::string& report : effects.statuses) spool_.add(Kind::status, {report});
-    return !viewers_.has_diver() && effects.answers.empty() && effects.statuses.empty();
+    typist_.note_output();
+    return !viewers_.has_diver() && !typist_.is_waiting() && effects.answers.empty() && effects.statuses.empty();
 }
 
 void Host::obey(const Frame& frame) {
@@ -182,8 +183,7 @@ void Host::input(const Frame& frame) {
             {Kind::answer, {query, "", taken ? "" : "the program has ended, or is not reading its input"}});
     };
     if (exited_) return answer(false);
-    pty_.drain();
-    pty_.type(frame.text(2) == "1" ? terminal_.submission(frame.text(1)) : frame.text(1), answer);
+    typist_.type(frame.text(1), frame.text(2) == "1", answer);
 }
 
 Time Host::settle(Time now) {
@@ -195,6 +195,7 @@ Time Host::settle(Time now) {
         if (const auto ending = agent_->ending()) report_end(*ending);
     }
     pty_.end_nap(now);
+    next = std::min(next, typist_.settle(now));
     next = std::min(next, viewers_.settle(now));
     next = std::min(next, pty_.settle());
     send_spooled();
@@ -221,7 +222,7 @@ void Host::end_if_unreachable() {
 
 void Host::report_end(const Ending& ending) {
     pty_.drain();
-    pty_.discard_input();
+    typist_.discard();
     bridges_.close_all();
     viewers_.finish();
     const bool failed = !told_to_stop_ && (ending.status != 0 || ending.signal != 0);

@@ -4,6 +4,7 @@
 #include "host/agent.hpp"
 #include "host/bridges.hpp"
 #include "host/socket_file.hpp"
+#include "host/typist.hpp"
 #include "host/viewers.hpp"
 
 namespace bubbles::host {
@@ -53,6 +54,7 @@ private:
 
     Terminal terminal_{Size{}};
     Pty pty_;
+    Typist typist_{terminal_, pty_};
     Viewers viewers_;
     Spool spool_;
     Bridges bridges_;

@@ -123,6 +123,11 @@ void Pty::flush() {
     for (; !waiters_.empty() && waiters_.front().until <= written_; waiters_.pop_front()) waiters_.front().taken(true);
 }
 
+bool Pty::reads_whole_lines() const {
+    termios settings{};
+    return tcgetattr(agents_end(), &settings) == 0 && (settings.c_lflag & ICANON) != 0;
+}
+
 void Pty::discard_input() {
     input_.clear();
     input_sent_ = 0;

@@ -25,6 +25,8 @@ public:
     // For an answer to a query, which is not worth keeping for an agent that does not read.
     void answer(std::string_view bytes);
     void discard_input();
+    // The kernel is editing lines for the agent, as for a program with no line editor of its own.
+    bool reads_whole_lines() const;
 
     // Between turns. Gives the time of the next thing to do.
     Time settle();

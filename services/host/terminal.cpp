@@ -61,15 +61,15 @@ std::string Terminal::last_words(bool failed) {
     return (failed && just_left ? plain_text(screen_.shadow().alternate_lines()) : "") + plain_text(screen_.lines(0));
 }
 
-std::string Terminal::submission(std::string_view text) const {
-    if (text.empty() || !modes_.is_set(mode::bracketed_paste)) return std::string(text) + '\r';
+std::string Terminal::as_paste(std::string_view text) const {
+    if (text.empty() || !modes_.is_set(mode::bracketed_paste)) return std::string(text);
     std::string keys = "\x1b[200~";
     for (const char byte : text) {
         // Without ESC, and CSI as one character, nothing can spell the end of the paste.
         if (byte != esc) keys += byte;
         if (keys.ends_with("\u009b")) keys.resize(keys.size() - 2);
     }
-    return keys + "\x1b[201~\r";
+    return keys + "\x1b[201~";
 }
 
 }  // namespace bubbles::host

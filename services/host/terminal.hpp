@@ -26,8 +26,8 @@ public:
 
     // The screen as text. A program that fails often says why on the alternate screen, and then leaves it.
     std::string last_words(bool failed);
-    // The keystrokes that paste `text` and press Enter.
-    std::string submission(std::string_view text) const;
+    // What a terminal sends when `text` is pasted.
+    std::string as_paste(std::string_view text) const;
 
 private:
     bool take_sequence(const Token& token, bool passing);
