@@ -36,6 +36,7 @@ add_subdirectory(cli/attach)
 add_subdirectory(cli/ctl)
 add_subdirectory(cli/monitor)
 add_subdirectory(units)
+add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 
 if(BUBBLES_TESTS)
   enable_testing()

@@ -1,0 +1,3 @@
+# Two folders below the build tree's top, so that it finds the built services.
+add_executable(bench-sender sender.cpp)
+target_link_libraries(bench-sender PRIVATE bubbles_client)

@@ -1,0 +1,98 @@
+"""Agents, against Claude Code's own means: memory, spawn and wake."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from statistics import fmean
+
+from agents import MODEL, Background, Inbox, bare_claude, scripted_model, spawn_idle_agents
+from processes import Failure, descendants, name_of, pss_bytes, settle
+from results import Result, interleave, median
+from stage import Stage, read_timings
+
+MEMORY_COUNT = 20
+
+
+def new_prompt() -> str:
+    return f"hello {uuid.uuid4()}"
+
+
+def own_bytes(host: int) -> int:
+    """The host, and every bridge below it: the MCP server and the hooks that wait."""
+    bridges = [pid for pid in descendants(host) if name_of(pid) == "bubble-bridge"]
+    if not bridges:
+        raise Failure(f"the agent of host {host} has no bridge")
+    return sum(map(pss_bytes, [host, *bridges]))
+
+
+def memory(stage: Stage) -> Iterator[Result]:
+    with scripted_model(stage) as model, stage.fleet("memory") as fleet, Background(stage, model) as background:
+        for number in range(MEMORY_COUNT):
+            prompt = new_prompt()
+            address = fleet.ctl("spawn", f"agent-{number}", *MODEL, "--prompt", prompt)
+            model.await_request(prompt)
+            fleet.await_idle(address)
+            fleet.ctl("capture", address)  # a host makes its shadow screen only when it is needed
+            background.start(new_prompt())
+        settle()
+        ours, peer = fmean(map(own_bytes, fleet.hosts())), fmean(map(pss_bytes, background.holders()))
+    measure = f"Own memory (PSS) for each of {MEMORY_COUNT} agents"
+    yield Result(measure, "the holder of `claude --bg`", ours, peer, "MB", 0.2)
+
+
+def spawn(stage: Stage) -> Iterator[Result]:
+    def begin() -> tuple[str, float]:
+        settle()
+        return new_prompt(), time.perf_counter()
+
+    def in_a_bubble() -> list[float]:
+        prompt, start = begin()
+        address = fleet.ctl("spawn", "agent", *MODEL, "--prompt", prompt)
+        taken = model.await_request(prompt) - start
+        fleet.ctl("delete", address, "--yes")
+        return [taken]
+
+    def bare() -> list[float]:
+        prompt, start = begin()
+        with bare_claude(stage, [prompt]):
+            return [model.await_request(prompt) - start]
+
+    def first_and_second_in_background() -> list[float]:
+        taken = []
+        with Background(stage, model) as background:
+            for _ in range(2):
+                prompt, start = begin()
+                taken.append(background.start(prompt) - start)
+        return taken
+
+    with scripted_model(stage) as model, stage.fleet("spawn") as fleet:
+        ours, floor, peer = interleave(stage.rounds(7), in_a_bubble, bare, first_and_second_in_background)
+    base = median(floor)
+    measure = f"`spawn` to the first request, added to a bare `claude`'s {base * 1000:.0f} ms"
+    for name, samples in {"the first `claude --bg`": peer[0::2], "a later `claude --bg`": peer[1::2]}.items():
+        yield Result(measure, name, median(ours) - base, median(samples) - base, "ms", 0.5)
+
+
+def wake(stage: Stage) -> Iterator[Result]:
+    def by_mail() -> list[float]:
+        settle()
+        start = time.perf_counter()
+        sender.tell("1")
+        taken = model.await_request("📬", since=start) - start
+        read_timings(sender)
+        model.await_request("wake-up call")  # it has read the mail
+        fleet.await_idle(address)
+        return [taken]
+
+    def by_posting() -> list[float]:
+        settle()
+        text = new_prompt()
+        start = inbox.post(text)
+        return [model.await_request(text) - start]
+
+    inbox = Inbox(stage)
+    with scripted_model(stage) as model, stage.fleet("wake") as fleet, bare_claude(stage, inbox.arguments):
+        [address] = spawn_idle_agents(fleet, 1)
+        with fleet.sender(address, "wake-up call", "Good morning.") as sender:
+            ours, peer = map(median, interleave(stage.rounds(20), by_mail, by_posting))
+    yield Result("Mail to an idle agent's next request", "a post to its inbox socket", ours, peer, "ms", 1.2)
