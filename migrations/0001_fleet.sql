@@ -46,6 +46,7 @@ CREATE TABLE bubbles (
     unit           text,
     spool_offset   bigint NOT NULL DEFAULT 0, -- the last of the host's events that is reflected here
     reports_status boolean NOT NULL DEFAULT false,
+    has_tools      boolean NOT NULL DEFAULT false, -- the agent has loaded ours, or is no longer waited for
     note           text, -- said of the whole run, when there is no detail
     mail_at_launch bigint NOT NULL DEFAULT 0,
 

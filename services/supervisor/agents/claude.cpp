@@ -6,6 +6,7 @@
 #include "common/installation.hpp"
 #include "common/json.hpp"
 #include "common/process.hpp"
+#include "supervisor/agents/briefing.hpp"
 #include "supervisor/agents/claude_models.hpp"
 #include "supervisor/agents/provider.hpp"
 
@@ -30,7 +31,7 @@ Record hook(const std::string& arguments, Record manner, std::string_view matche
     return {{"matcher", matcher}, {"hooks", List{manner}}};
 }
 
-std::string settings(std::string_view inbox_tool) {
+std::string settings(std::string_view inbox_tool, bool has_prompt) {
     const Record in_turn = hook("hook", {});
     // A prompt would otherwise wait for this.
     const Record aside = hook("hook", {{"async", true}});
@@ -38,8 +39,11 @@ std::string settings(std::string_view inbox_tool) {
     const Record step = hook("report " + shell_quoted(R"({"hook_event_name":"PostToolUse"})"), {{"async", true}});
     const Record rewaking{{"asyncRewake", true}, {"timeout", long_wait}, {"rewakeSummary", "mail"}};
     const Record rewake = hook("rewake", rewaking);
+    List at_start{in_turn, rewake};
+    // Claude begins a prompt from its command line without waiting for MCP servers, but it does wait for this.
+    if (has_prompt) at_start.emplace_back(hook("ask", {{"timeout", 15}}, "startup"));
     return to_json(Record{{"hooks", Record{
-                                        {"SessionStart", List{in_turn, rewake}},
+                                        {"SessionStart", at_start},
                                         {"UserPromptSubmit", List{aside}},
                                         {"PostToolUse", List{step, hook("rewake", rewaking, inbox_tool)}},
                                         {"PermissionRequest", List{hook("ask", {{"timeout", long_wait}})}},
@@ -72,7 +76,9 @@ public:
         add(request.resume ? "--resume" : "--session-id", request.bubble.session_id);
         if (const auto model = claude_model(request.model, request.environment)) add("--model", *model);
         add("--permission-mode", permission_modes.at(static_cast<size_t>(request.bubble.permissions)));
-        add("--settings", settings(inbox_tool()));
+        add("--settings", settings(inbox_tool(), !request.prompt.empty()));
+        // An MCP server's instructions can miss the first turn.
+        add("--append-system-prompt", briefing_for(request.bubble));
         add("--mcp-config", mcp_config());
         add("--allowedTools", "mcp__bubbles__*");
         // It lists the other bubbles' sessions, for messages that would go around the contacts.
@@ -104,6 +110,7 @@ public:
         HookReport report;
         if (event == "SessionStart") {
             report.session_id = input["session_id"].text();
+            report.awaits_tools = true;
             if (input["source"].text() != "compact") report.state = State::idle;
         } else if (event == "UserPromptSubmit") {
             report.state = State::working;

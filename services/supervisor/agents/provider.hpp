@@ -20,6 +20,7 @@ struct HookReport {
     std::string prompt;          // it has just taken this
     bool prompt_is_rewake = false;
     bool passed_a_step = false;
+    bool awaits_tools = false;  // as a question: it holds the first turn back until it is answered
 };
 
 // What an agent stops to ask a person.

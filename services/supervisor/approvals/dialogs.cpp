@@ -21,7 +21,9 @@ std::optional<std::string> verdict_for(Transaction& transaction, const Bubble& b
     const Provider& provider = provider_named(bubble.provider);
     std::optional<Question> question;
     try {
-        question = provider.read_question(parse_json(hook_input));
+        const Value input = parse_json(hook_input);
+        if (provider.read_hook(input).awaits_tools && !bubble.has_tools) return std::nullopt;
+        question = provider.read_question(input);
     } catch (const Error&) {
         return "";  // the dialog on screen is still there to answer
     }

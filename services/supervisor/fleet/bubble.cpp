@@ -36,6 +36,7 @@ Bubble read_bubble(Row& row) {
         .unit = row.text(),
         .spool_offset = row.integer(),
         .reports_status = row.flag(),
+        .has_tools = row.flag(),
         .note = row.text(),
         .mail_at_launch = row.integer(),
         .state = named<State>(row.text()),

@@ -71,6 +71,7 @@ struct Bubble {
     std::string unit;
     int64_t spool_offset = 0;
     bool reports_status = false;
+    bool has_tools = false;
     std::string note;
     int64_t mail_at_launch = 0;
 
@@ -100,7 +101,8 @@ constexpr std::string_view bubble_columns =
     "id, fleet, address, children, persona, provider, model, permissions, to_json(command), dir, node, grant_spawn, "
     "memory_max, first_prompt IS NOT NULL, created_at, deleted_at IS NOT NULL, intent, paused, run, ending, host_pid, "
     "pid, unit, spool_offset, "
-    "reports_status, note, mail_at_launch, state, detail, state_since, attention, attention_since, session_id, "
+    "reports_status, has_tools, note, mail_at_launch, state, detail, state_since, attention, attention_since, "
+    "session_id, "
     "conversed, to_json(previous_session_ids), unread, reads, newest_mail, newest_urgent, announced, last_subject";
 Bubble read_bubble(Row& row);
 

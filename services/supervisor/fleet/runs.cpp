@@ -75,7 +75,8 @@ void close_run(Transaction& transaction, Bubble& bubble, const RunEnd& end) {
     update_bubble(
         transaction, bubble,
         "run = NULL, ending = false, host_pid = NULL, pid = NULL, unit = NULL, spool_offset = 0, note = NULL, "
-        "reports_status = false, last_output = coalesce($2, last_output), mail_at_launch = newest_mail",
+        "reports_status = false, has_tools = false, last_output = coalesce($2, last_output), mail_at_launch = "
+        "newest_mail",
         {bubble.id, end.last_output});
     if (was_asked_for) {
         const bool wanted_again = bubble.intent == Intent::awake && !bubble.paused;

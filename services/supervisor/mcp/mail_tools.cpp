@@ -7,7 +7,7 @@
 namespace bubbles {
 namespace {
 
-// Past 50,000 characters Claude puts a result in a file and shows only its start. A larger message still comes whole.
+// A page is a bite that any client shows in full. A larger message still comes whole.
 constexpr size_t page_bytes = 32 * limits::kib;
 constexpr int64_t page_messages = 100;
 constexpr int64_t statuses_shown = 20;

@@ -17,6 +17,7 @@ private:
     Store& store_;
     Control& control_;
     const TreeContext& tree_;
+    const Runtime& runtime_;
     std::vector<Tool> tools_;
 };
 

@@ -24,9 +24,12 @@ Record Tool::definition() const {
         properties.set(argument.name, property);
         if (argument.required) required.emplace_back(argument.name);
     }
-    return {{"name", name},
-            {"description", description},
-            {"inputSchema", Record{{"type", "object"}, {"properties", properties}, {"required", required}}}};
+    return {
+        {"name", name},
+        {"description", description},
+        {"inputSchema", Record{{"type", "object"}, {"properties", properties}, {"required", required}}},
+        // Past its default of 50,000 characters Claude would show the model only a file's name. This is its ceiling.
+        {"_meta", Record{{"anthropic/maxResultSizeChars", 500000}}}};
 }
 
 std::string describe_states(const std::vector<Bubble>& bubbles) {

@@ -120,9 +120,9 @@ private:
     }
 
     void enter(State state, const std::string& detail) {
-        // It shows its prompt for a moment before it takes the one that it was given, and a script must not see that as
-        // done.
-        if (state == State::idle && bubble_.has_first_prompt) state = State::starting;
+        // It reports idle before it takes keys, has its tools or begins the prompt that it was given.
+        if (state == State::idle && bubble_.is_agent() && (!bubble_.has_tools || bubble_.has_first_prompt))
+            state = State::starting;
         if (state == bubble_.state && detail == bubble_.detail) return;
         if (state == State::idle) {
             close_all_dialogs(transaction_, bubble_, agents_screen);
@@ -168,8 +168,15 @@ WakeSigns ingest(Transaction& transaction, Bubble& bubble, const std::vector<Fra
     return ingester.signs();
 }
 
+void note_tools_loaded(Transaction& transaction, Bubble& bubble) {
+    update_bubble(transaction, bubble, "has_tools = true", {bubble.id});
+    const bool reported_idle = bubble.state == State::starting && bubble.reports_status;
+    if (reported_idle && !bubble.has_first_prompt) set_state(transaction, bubble, State::idle, "");
+}
+
 void settle_slow_start(Transaction& transaction, Bubble& bubble) {
     if (bubble.state != State::starting) return;
+    update_bubble(transaction, bubble, "has_tools = true", {bubble.id});
     if (!bubble.reports_status) return set_state(transaction, bubble, State::running, "it reports nothing");
     // It has said that it is idle, and its first prompt started no turn: a /command, say.
     update_bubble(transaction, bubble, "first_prompt = NULL", {bubble.id});

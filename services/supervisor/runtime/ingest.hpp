@@ -17,6 +17,8 @@ struct WakeSigns {
 bool is_event(Kind kind);
 WakeSigns ingest(Transaction& transaction, Bubble& bubble, const std::vector<Frame>& events);
 
+// Until this, an agent is `starting` and gets no notice, since it could not read its mail.
+void note_tools_loaded(Transaction& transaction, Bubble& bubble);
 // For an agent that has been `starting` for too long.
 void settle_slow_start(Transaction& transaction, Bubble& bubble);
 

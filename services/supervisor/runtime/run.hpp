@@ -54,6 +54,7 @@ public:
     // For a `capture` or an `input`, without the query's number.
     void ask(Frame query, Done<std::string> done);
     void push(const std::string& line);
+    void on_tools_listed();
     Fd connect_viewer() const;
 
 private:

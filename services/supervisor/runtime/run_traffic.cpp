@@ -15,6 +15,10 @@ void Run::push(const std::string& line) {
     send({Kind::push, {line}});
 }
 
+void Run::on_tools_listed() {
+    if (!bubble_.has_tools) persist(note_tools_loaded);
+}
+
 void Run::send(const Frame& frame) {
     if (link_) link_->send(frame);
 }

@@ -13,7 +13,7 @@ Frame notice_frame(Door door, std::string text) {
 
 void Waker::reconsider(const WakeSigns& signs) {
     const std::string_view tool = provider_named(bubble_.provider).inbox_tool();
-    if (tool.empty() || bubble_.ending) return;
+    if (tool.empty() || !bubble_.has_tools || bubble_.ending) return;
     const Moment now = Clock::now();
     memory_.inbox_has_confirmed |= signs.inbox_confirmed;
     memory_.rewake_has_confirmed |= signs.rewake_confirmed;
