@@ -133,11 +133,22 @@ TEST_F(Host, KeepsEventsInOrderUntilTheyAreAcknowledged) {
 }
 
 TEST_F(Host, TakesInputThatIsLargerThanTheTerminalHolds) {
-    start(R"(stty raw -echo; printf '\033[?2004hready'; head -c 300013 >typed; echo over; read never)");
+    start(
+        R"(stty raw -echo; printf '\033[?2004hready'; head -c 300012 >typed; echo read; head -c1 >>typed; echo over; read never)");
     await_screen("ready");
     type(std::string(300000, 'x'), true);
     await_screen("over");
     EXPECT_TRUE(home.read("typed") == "\x1b[200~" + std::string(300000, 'x') + "\x1b[201~\r");
+}
+
+TEST_F(Host, PressesEnterOnlyOnceTheTextShows) {
+    start(R"sh(stty raw -echo; printf ready; dd bs=99 count=1 of=text 2>/dev/null; cat text; head -c7 >rest)sh");
+    await_screen("ready");
+    send({Kind::input, {"1", "first", "1"}});
+    send({Kind::input, {"2", "second", ""}});
+    await(Kind::exited);
+    EXPECT_EQ(home.read("text"), "first");
+    EXPECT_EQ(home.read("rest"), "\rsecond");
 }
 
 TEST_F(Host, CapturesHistory) {

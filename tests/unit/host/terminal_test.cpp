@@ -215,11 +215,11 @@ TEST(Modes, AreReplayedAndUndone) {
     EXPECT_EQ(modes.change_to({}), "\x1b[<1u\x1b[?1049l\x1b[?2004l\x1b[?1000l\x1b[?1006l\x1b[0 q\x1b[>4m");
 }
 
-TEST(Submission, CannotEndItsOwnPaste) {
+TEST(Paste, CannotEndItself) {
     Terminal terminal({});
-    EXPECT_EQ(terminal.submission("a"), "a\r");
+    EXPECT_EQ(terminal.as_paste("a"), "a");
     terminal.feed("\x1b[?2004h", false);
-    EXPECT_EQ(terminal.submission("a\n\x1b\x1b[201~\u009b201~"), "\x1b[200~a\n[201~201~\x1b[201~\r");
+    EXPECT_EQ(terminal.as_paste("a\n\x1b\x1b[201~\u009b201~"), "\x1b[200~a\n[201~201~\x1b[201~");
 }
 
 // What reaches the agent, with each reported key in angle brackets.
