@@ -119,7 +119,8 @@ void Session::reconnect(const Attempts& attempts) {
     Starting starting = attempts.reached ? Starting::after_a_crash : Starting::allowed;
     if (state_->subscription && state_->subscription->is_delivering()) starting = Starting::never;
     if (!await_supervisor(installation_, starting)) {
-        fail(Code::unavailable, "the supervisor was stopped; `bubblesctl start` brings it back");
+        fail(Code::unavailable, "the supervisor was stopped{}; `bubblesctl start` brings it back",
+             attempts.reached ? " before it answered, so this may or may not have taken effect" : "");
     }
 }
 
