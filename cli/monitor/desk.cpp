@@ -54,14 +54,14 @@ void Desk::open_fleet(const std::string& path) {
     tree = Tree(fleet, memory.recall(key_for("folds")).texts());
     queue = Queue();
     flashing_since_.clear();
-    rebuild_queue();
+    recount();
     refresh_summaries();
 }
 
 void Desk::reload() {
     fleet = supervisor.load(path());
     tree.rebuild();
-    rebuild_queue();
+    recount();
     refresh_summaries();
     previews.retry();
 }
@@ -75,7 +75,7 @@ void Desk::catch_up(const Texts& topics, const Texts& addresses) {
     if (hint.has("approval")) fleet.approvals = supervisor.approvals(path());
     if (hint.has("mail") && std::ranges::count(addresses, root_address) > 0) refresh_unread();
     if (hint.has("fleet")) refresh_summaries();
-    rebuild_queue();
+    recount();
 }
 
 // Usually mail has only arrived, and the bodies that are here already need not be carried again.
@@ -99,7 +99,8 @@ void Desk::refresh_summaries() {
     }
 }
 
-void Desk::rebuild_queue() {
+void Desk::recount() {
+    tally = tally_of(fleet.bubbles);
     std::erase_if(flashing_since_, [](const auto& row) { return now() > row.second + flash_phases * flash_phase; });
     for (Need& need : queue.rebuild(fleet, now())) {
         flashing_since_[need.address] = now();

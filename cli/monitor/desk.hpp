@@ -76,7 +76,8 @@ public:
     // Reads again what a hint names. After an action of its own, a view calls it rather than wait for the hint.
     void catch_up(const Texts& topics, const Texts& addresses = {});
     void refresh_summaries();
-    void rebuild_queue();
+    // The queue and the header's counts.
+    void recount();
 
     const std::string& path() const { return fleet.summary.path; }
     Place place_of(std::string address) const { return {path(), std::move(address)}; }
@@ -122,6 +123,7 @@ public:
 
     Fleet fleet;
     Tree tree{fleet};
+    Tally tally;
     Queue queue;
     AnswerGuard guard;
     std::vector<Need> unannounced;

@@ -192,7 +192,7 @@ void Monitor::run_timers() {
             desk_.status = {};
         });
     }
-    if (now() >= desk_.queue.next_change().value_or(Instant::max())) attempt([this] { desk_.rebuild_queue(); });
+    if (now() >= desk_.queue.next_change().value_or(Instant::max())) attempt([this] { desk_.recount(); });
     if (!desk_.unannounced.empty() && now() >= next_alert_) attempt([this] { alert(); });
     if (desk_.memory.has_unsaved() && now() >= next_save_) {
         next_save_ = now() + save_interval;

@@ -74,11 +74,15 @@ bool Previews::read() {
     bool changed = false;
     for (auto& [place, preview] : previews_) {
         if (!preview.watch) continue;
-        if (const auto picture = preview.watch->next_picture()) {
-            preview.lines = lines_of(*picture);
-            changed = true;
+        try {
+            if (const auto picture = preview.watch->next_picture()) {
+                preview.lines = lines_of(*picture);
+                changed = true;
+            }
+            if (preview.watch->ended()) preview.watch.reset();
+        } catch (const Error&) {
+            preview.watch.reset();  // one broken host must not end the monitor
         }
-        if (preview.watch->ended()) preview.watch.reset();
     }
     return changed;
 }

@@ -10,8 +10,8 @@
 namespace bubbles::monitor {
 namespace {
 
-Need need_for(const Approval& approval) {
-    auto [summary, whole] = summary_of(approval);
+Need need_for(const Approval& approval, const Bubble* asker) {
+    auto [summary, whole] = summary_of(approval, asker != nullptr ? asker->dir : "");
     const auto kind = approval.kind == "question" ? Need::Kind::question : Need::Kind::permission;
     return {kind,
             fmt::format("approval {}", approval.id),
@@ -30,8 +30,9 @@ Need need_for(const Message& message) {
 
 Need need_for_attention(const Bubble& bubble, const std::string& text) {
     const bool failed = bubble.state == "failed";
-    std::string summary = text.empty() ? "asks for you" : "says: " + shortened(text, 400);
-    if (failed) summary = "failed: " + shortened(bubble.detail.empty() ? text : bubble.detail, 400);
+    // The supervisor's own words, about a failure, repeat the bubble's detail.
+    const bool own_words = !bubble.detail.empty() && text.ends_with(bubble.detail);
+    std::string summary = (own_words ? "" : "says: ") + shortened(text, 400);
     return {failed ? Need::Kind::failure : Need::Kind::notice,
             fmt::format("attention {} {}", bubble.address, bubble.attention_since.time_since_epoch().count()),
             bubble.address,
@@ -44,7 +45,9 @@ Need need_for_attention(const Bubble& bubble, const std::string& text) {
 
 std::vector<Need> Queue::rebuild(const Fleet& fleet, Instant now) {
     needs_.clear();
-    for (const Approval& approval : fleet.approvals) needs_.push_back(need_for(approval));
+    for (const Approval& approval : fleet.approvals) {
+        needs_.push_back(need_for(approval, fleet.find(approval.address)));
+    }
     for (const Message& message : fleet.unread) needs_.push_back(need_for(message));
     for (const auto& [address, bubble] : fleet.bubbles) {
         if (bubble.attention) needs_.push_back(need_for_attention(bubble, *bubble.attention));

@@ -33,7 +33,7 @@ struct Need {
 class Queue {
 public:
     // An agent shows as waiting a moment before its approval arrives, and a moment after it was answered.
-    static constexpr std::chrono::milliseconds settling{600};
+    static constexpr std::chrono::milliseconds settling{1500};
 
     // Gives the needs that are new. None are the first time.
     std::vector<Need> rebuild(const Fleet& fleet, Instant now);

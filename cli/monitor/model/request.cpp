@@ -92,11 +92,12 @@ private:
     Document document_;
 };
 
-Summary summary_of_permission(const Approval& approval) {
+Summary summary_of_permission(const Approval& approval, const std::string& folder) {
     const Record& input = approval.input;
     const std::string start = "wants " + approval.tool + ": ";
     if (is_edit(input) || (input["file_path"].is<std::string>() && !input["content"].is_null())) {
-        return {start + input["file_path"].text()};
+        const std::string& file = input["file_path"].text();
+        return {start + (!folder.empty() && file.starts_with(folder + '/') ? file.substr(folder.size() + 1) : file)};
     }
     std::vector<std::string> parts;
     const auto count = std::ranges::count_if(input, [&](const Field& field) { return !is_remark(approval, field); });
@@ -111,7 +112,7 @@ Summary summary_of_permission(const Approval& approval) {
 
 }  // namespace
 
-Summary summary_of(const Approval& approval) {
+Summary summary_of(const Approval& approval, const std::string& folder) {
     Summary summary;
     if (approval.kind == "question") {
         const auto questions = questions_of(approval);
@@ -122,7 +123,7 @@ Summary summary_of(const Approval& approval) {
     } else if (approval.kind == "spawn") {
         summary.text = "wants to spawn " + approval.input["persona"].text();
     } else {
-        summary = summary_of_permission(approval);
+        summary = summary_of_permission(approval, folder);
     }
     const std::string line = shortened(summary.text, summary_cells);
     const bool plain = std::ranges::all_of(line, [](char byte) { return byte >= ' ' && byte <= '~'; });

@@ -14,7 +14,8 @@ struct Summary {
     std::string text;
     bool whole = false;  // it leaves out nothing that would take effect
 };
-Summary summary_of(const Approval& approval);
+// `folder` is the bubble's, which a file's name need not repeat.
+Summary summary_of(const Approval& approval, const std::string& folder = "");
 
 // Every key of the input is in it, known or not.
 Document describe(const Approval& approval, int width, Charset charset);

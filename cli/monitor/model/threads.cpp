@@ -41,10 +41,12 @@ std::string parties_of(const Message& message) {
            (message.to == root_address ? "you" : name(message.to, message.to_persona));
 }
 
-Line line_of(const Thread& thread) {
+Line line_of(const Thread& thread, int parties_width) {
+    std::string parties = shortened(printable(parties_of(thread.back())), parties_width);
+    parties.append(parties_width + 2 - display_width(parties), ' ');
     const bool unread = std::ranges::any_of(thread, &Message::is_unread_by_you);
     Line line{{unread ? "✉ " : "  ", bold(Ink::warning)},
-              {parties_of(thread.back()) + "  ", Ink::accent},
+              {parties, Ink::accent},
               {thread.front().subject, Style{.bold = unread}}};
     if (thread.size() > 1) line.emplace_back(fmt::format(" ({})", thread.size()), Ink::faint);
     return line;

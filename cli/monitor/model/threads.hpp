@@ -17,7 +17,7 @@ std::vector<Thread> threads_of(std::vector<Message> messages);
 
 // "0.1 api → you"
 std::string parties_of(const Message& message);
-Line line_of(const Thread& thread);
+Line line_of(const Thread& thread, int parties_width);
 // Its heading with the receipt, then its body.
 void add_message(Document& document, const Message& message, int width);
 

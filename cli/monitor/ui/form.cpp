@@ -108,12 +108,10 @@ Form::Outcome Form::act(Action action) {
     return Outcome::editing;
 }
 
-// The same whichever field has the focus, so that the dialog keeps still.
 int Form::height() const {
-    int rows = static_cast<int>(fields_.size());
+    const int rows = static_cast<int>(fields_.size());
     if (std::ranges::count(fields_, Lines::many, &FormField::lines) > 0) return rows + long_text_rows - 1;
-    return std::ranges::any_of(fields_, [](const auto& field) { return !!field.suggest; }) ? rows + suggestion_rows
-                                                                                           : rows;
+    return rows + std::min(suggestion_rows, static_cast<int>(suggestions_.size()));
 }
 
 void Form::paint(Canvas& canvas, Rect area) {

@@ -13,7 +13,7 @@ using C = Context;
 
 constexpr auto table = std::to_array<Binding>({
     {C::tree, "y", A::allow, "allow the request on the bottom line", "allow"},
-    {C::tree, "y", A::read, "or open it, if the line cannot show it all", "read it all"},
+    {C::tree, "y", A::read, "or open it, if that line is too short", "read it all"},
     {C::tree, "r", A::refuse, "refuse that request", "refuse"},
     {C::tree, "x", A::dismiss, "dismiss the notice on the bottom line", "dismiss"},
     {C::tree, "tab", A::queue, "open the queue of what needs you", "queue"},
@@ -26,7 +26,7 @@ constexpr auto table = std::to_array<Binding>({
     {C::tree, "c", A::compose, "write to this bubble or group", "write"},
     {C::tree, "M", A::mail, "mail", "mail"},
     {C::tree, "/", A::search, "filter the tree", "filter"},
-    {C::tree, "e", A::edit, "edit the bubble, or the group's members", "edit"},
+    {C::tree, "e", A::edit, "edit the bubble, or a group's members", "edit"},
     {C::tree, "d", A::remove, "delete the bubble and its subtree", "delete"},
     {C::tree, "s", A::start, "start or wake", "start"},
     {C::tree, "S", A::stop, "stop; its mail waits"},

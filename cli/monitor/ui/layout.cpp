@@ -25,7 +25,6 @@ std::optional<int> distance_of(Action action, int page, int count) {
     case Action::page_up:
         return -page;
     case Action::page_down:
-    case Action::read:
         return page;
     case Action::first:
         return -count;
@@ -108,7 +107,8 @@ void ListCursor::fit(int count, int height) {
 }
 
 bool Pager::move(Action action) {
-    const auto distance = distance_of(action, std::max(1, height_ - 1), count_);
+    const auto distance =
+        distance_of(action == Action::read ? Action::page_down : action, std::max(1, height_ - 1), count_);
     if (!distance) return false;
     top_ += *distance;
     fit(count_, height_);

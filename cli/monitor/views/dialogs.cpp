@@ -13,7 +13,9 @@ int Dialog::width_within(Rect area, int wanted) {
 Rect Dialog::paint_frame(Canvas& canvas, Rect area, const std::string& title, int width, int height) {
     Rect box{0, 0, width + 4, std::min(height + 2, area.height)};
     box.x = area.x + (area.width - box.width) / 2;
-    box.y = area.y + (area.height - box.height) / 3;
+    // The top stays where it is while a dialog grows and shrinks.
+    box.y = area.y + std::min(area.height / 6, area.height - box.height);
+    canvas.fill(box.inset(-1), U' ');
     return canvas.frame(box, {{title, bold()}}, {Ink::accent}).inset(1);
 }
 
@@ -129,7 +131,9 @@ public:
         cursor_.fit(count(), inside.height);
         for (int index = cursor_.top(); index < std::min(count(), cursor_.top() + inside.height); ++index) {
             const Rect row = inside.row(index - cursor_.top());
-            paint_list_row(canvas, row, plan_.items[index], {}, index == cursor_.index());
+            Line line{{" "}};
+            append(line, plan_.items[index]);
+            paint_list_row(canvas, row, line, {}, index == cursor_.index());
             canvas.on_click(row, [this, index] {
                 cursor_.go_to(index, count());
                 act(Action::accept, "");
@@ -164,6 +168,13 @@ public:
         const int width = width_within(area, 60);
         Document text;
         add_text(text, plan_.text, width);
+        text.emplace_back();
+        Line& choices = text.emplace_back();
+        for (const Binding* binding : bindings_in(contexts())) {
+            if (offers(binding->action))
+                append(choices,
+                       {{first_key_label(*binding), bold(Ink::accent)}, {fmt::format(" {}   ", binding->hint)}});
+        }
         canvas.put_lines(paint_frame(canvas, area, plan_.title, width, static_cast<int>(text.size())), text);
     }
 

@@ -10,8 +10,8 @@
 namespace bubbles::monitor {
 namespace {
 
-constexpr int key_width = 17;
-constexpr int column_width = 60;
+constexpr int key_width = 16;
+constexpr int column_width = 56;
 
 Line entry(Piece keys, const Piece& meaning) {
     keys.text.append(std::max(1, key_width - width_of(keys.text)), ' ');
@@ -51,7 +51,7 @@ public:
     }
 
     void paint(Canvas& canvas, Rect area) override {
-        const size_t count = std::clamp((area.width - 8) / column_width, 1, 3);
+        const size_t count = std::clamp((area.width - 6) / column_width, 1, 3);
         std::vector<Document> columns(count);
         for (const Document& section : sections_) {
             Document& shortest = *std::ranges::min_element(columns, {}, &Document::size);

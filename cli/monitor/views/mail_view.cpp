@@ -63,10 +63,16 @@ public:
         }
         const auto [list, detail] = split_panes(canvas, area, std::min(count(), area.height * 2 / 5));
         cursor_.fit(count(), list.height);
-        for (int index = cursor_.top(); index < std::min(count(), cursor_.top() + list.height); ++index) {
+        const int end = std::min(count(), cursor_.top() + list.height);
+        int parties_width = 0;
+        for (int index = cursor_.top(); index < end; ++index) {
+            parties_width =
+                std::max(parties_width, std::min(width_of(parties_of(threads_[index].back())), list.width / 2));
+        }
+        for (int index = cursor_.top(); index < end; ++index) {
             const Rect row = list.row(index - cursor_.top());
             const Line age{{age_of(threads_[index].back().sent_at, wall_time()), Ink::faint}};
-            paint_list_row(canvas, row, line_of(threads_[index]), age, index == cursor_.index());
+            paint_list_row(canvas, row, line_of(threads_[index], parties_width), age, index == cursor_.index());
             canvas.on_click(row, [this, index] {
                 if (index == cursor_.index()) open_thread(desk(), threads_[index].front().thread);
                 cursor_.go_to(index, count());

@@ -192,10 +192,9 @@ private:
             add_text(document_, "Only its own screen can take the answer: enter dives in.", width, {Ink::faint});
         } else if (bubble != nullptr) {
             const bool failed = need.kind == Kind::failure;
-            add_text(document_, name + (failed ? " failed" : " asks for you"), width,
+            add_text(document_, name + (failed ? " failed" : " needs you"), width,
                      bold(failed ? Ink::bad : Ink::warning));
-            add_text(document_, failed && !bubble->detail.empty() ? bubble->detail : bubble->attention.value_or(""),
-                     width);
+            add_text(document_, failed ? bubble->detail : bubble->attention.value_or(""), width);
         }
     }
 

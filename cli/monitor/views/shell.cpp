@@ -35,7 +35,7 @@ std::vector<const Binding*> bindings_of(const View& view) {
 
 void paint_header(Desk& desk, Canvas& canvas, Rect row) {
     const FleetSummary& fleet = desk.fleet.summary;
-    const Tally tally = tally_of(desk.fleet.bubbles);
+    const Tally& tally = desk.tally;
     const size_t needs = desk.queue.needs().size();
     std::vector<Piece> counts{{needs > 0 ? needing(needs) : "", bold(Ink::warning)},
                               count_of(desk.needs_elsewhere, "in other fleets", {Ink::warning}),
@@ -104,7 +104,7 @@ void paint_desk(Desk& desk, Canvas& canvas) {
     Rect area = canvas.area();
     if (area.width < least_width || area.height < least_height) {
         desk.guard.shown("", now());
-        canvas.put_centred(area, {{{"Too small."}}, {{"q quits.", Ink::faint}}});
+        canvas.put_centred(area, {{{"Too small."}}, {{"ctrl+c quits.", Ink::faint}}});
         return desk.previews.end_frame();
     }
 
@@ -128,7 +128,7 @@ void paint_desk(Desk& desk, Canvas& canvas) {
     while (++view != desk.views.end()) {
         canvas.cursor.reset();
         canvas.forget_clicks();
-        canvas.restyle(area, [](Style& style) { style = {Ink::border}; });
+        for (const Rect behind : {area, bar}) canvas.restyle(behind, [](Style& style) { style = {Ink::border}; });
         (*view)->paint(canvas, area);
     }
     paint_status(desk, canvas, rule, status);

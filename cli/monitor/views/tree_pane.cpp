@@ -123,7 +123,9 @@ void TreePane::paint_side(Canvas& canvas, Rect area) {
     if (bubble == nullptr) return;
     if (state_of(*bubble).empty()) return paint_root(canvas, area);
     canvas.put(area.cut_top(1), headline_of(*bubble, wall_time()));
-    canvas.put(area.cut_top(1), {{bubble->detail, bubble->state == "failed" ? Ink::bad : Ink::faint}});
+    const Need* need = desk().queue.oldest_of(bubble->address);
+    const std::string& detail = need != nullptr && need->is_approval() ? need->summary : bubble->detail;
+    canvas.put(area.cut_top(1), {{detail, bubble->state == "failed" ? Ink::bad : Ink::faint}});
     desk().previews.paint(canvas, area, desk().path(), *bubble);
     canvas.on_click(area, [this] { filtering_ ? void() : activate(); });
 }
