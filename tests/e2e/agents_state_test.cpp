@@ -16,6 +16,12 @@ struct State : EndToEnd {
         eventually("the transcript", [&] { return home.run(find).status == 0; });
         return agent;
     }
+
+    // Which of the two it is depends on whether this version of claude reports that dialog.
+    void expect_never_idle(const std::string& address) const {
+        await_state(address, "waiting,running");
+        EXPECT_THAT(ctl({"--json", "events"}).line(), Not(HasSubstr("idle")));
+    }
 };
 
 TEST_F(State, FollowsATurn) {
@@ -33,8 +39,7 @@ TEST_F(State, TheFolderTrustDialogIsNeverIdle) {
     ctl({"spawn", "stranger", "--dir", home.make_directory(home.path() + "/untrusted")}).succeeded();
     await_screen("stranger", "trust this folder");
     ctl({"send", "stranger", "yes", "--urgent"}).succeeded();
-    await_state("stranger", "waiting");
-    EXPECT_THAT(ctl({"--json", "events"}).line(), Not(HasSubstr("idle")));
+    expect_never_idle("stranger");
     EXPECT_THAT(model().requests(), IsEmpty());
 }
 
@@ -44,9 +49,7 @@ TEST_F(State, TheDialogAboutAnApiKeyIsNeverIdle) {
     home.environment.set("ANTHROPIC_API_KEY", "made-up-key");
     ctl({"spawn", "newcomer"}).succeeded();
     await_screen("newcomer", "use this API key");
-    eventually("it to have started", [&] { return show("newcomer")["state"].text() != "starting"; });
-    EXPECT_THAT(show("newcomer")["state"].text(), testing::AnyOf("waiting", "running"));
-    EXPECT_THAT(ctl({"--json", "events"}).line(), Not(HasSubstr("idle")));
+    expect_never_idle("newcomer");
 }
 
 TEST_F(State, IsIdleAfterEscapeInTheMiddleOfATurn) {

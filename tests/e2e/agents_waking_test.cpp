@@ -45,8 +45,8 @@ TEST_F(Waking, TwoAgentsTalkWhileTheSupervisorIsKilledAndNeitherNotices) {
 
     const Record question{{"to", "api"}, {"subject", "Which version?"}, {"body", "@gate thinking\n@reply It is v2."}};
     ctl({"send-input", "docs", call_bubbles("send", question), "--submit"}).succeeded();
-    EXPECT_EQ(model().await("@gate thinking").session, show("api")["session_id"].text());
-    // The answer is sent to a supervisor that never takes it.
+    EXPECT_EQ(model().await("Which version?\n@gate thinking").session, show("api")["session_id"].text());
+    // This supervisor never gets to take the answer.
     const pid_t supervisor = supervisor_pid();
     kill(supervisor, SIGSTOP);
     model().open("thinking");

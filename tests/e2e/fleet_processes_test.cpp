@@ -18,12 +18,11 @@ struct Processes : EndToEnd {
     }
 };
 
-TEST_F(Processes, EachBubbleHasAScopeWithMemoryAccountingOrElseRunsUncapped) {
-    spawn_command("api", {"cat"}, {"--memory-max", "300M"});
+TEST_F(Processes, EachBubbleHasAScopeWhereThereIsAUserManager) {
+    spawn_command("api");
     const Value api = await_state("api", "running");
     if (!under_systemd()) {
         EXPECT_TRUE(api["unit"].is_null());
-        EXPECT_TRUE(api["memory_max"].is_null());
         return;
     }
     const std::string status = home.run({"systemctl", "--user", "status", "--full", api["unit"].text()}).line();
@@ -31,6 +30,23 @@ TEST_F(Processes, EachBubbleHasAScopeWithMemoryAccountingOrElseRunsUncapped) {
     for (const char* part : {"shop", "0.1", "api"}) EXPECT_THAT(title, HasSubstr(part));
     EXPECT_THAT(status, HasSubstr(fmt::format("{} cat", api["pid"].integer())));
     EXPECT_THAT(status, Not(HasSubstr("bubble-host"))) << "a memory kill must spare the host";
+
+    ctl({"delete", "api", "--yes"}).succeeded();
+    const Words scopes{"systemctl", "--user", "list-units", "--all", "--no-legend", "bubble*.scope"};
+    eventually("the scopes to go", [&] { return !contains(home.run(scopes).line(), "api"); });
+}
+
+TEST_F(Processes, AScopeShowsItsMemoryAndFollowsItsCap) {
+    spawn_command("api", {"cat"}, {"--memory-max", "300M"});
+    const Value api = await_state("api", "running");
+    if (!under_systemd()) {
+        EXPECT_TRUE(api["memory_max"].is_null()) << "without a user manager nothing is capped";
+        return;
+    }
+    if (!contains(home.run({"systemctl", "--user", "status", "dbus.service"}).line(), "Memory:")) {
+        GTEST_SKIP() << "this machine gives user managers no memory controller";
+    }
+    const std::string status = home.run({"systemctl", "--user", "status", api["unit"].text()}).line();
     EXPECT_THAT(status, testing::ContainsRegex("Memory: .*max: 300"));
     EXPECT_EQ(api["memory_max"].integer(), 300 << 20);
     EXPECT_GT(show("api")["memory_bytes"].integer(), 0);
@@ -38,10 +54,6 @@ TEST_F(Processes, EachBubbleHasAScopeWithMemoryAccountingOrElseRunsUncapped) {
     ctl({"edit", "api", "--memory-max", "400M"}).succeeded();
     const Words cap{"systemctl", "--user", "show", "--value", "--property=MemoryMax", api["unit"].text()};
     eventually("the new cap", [&] { return home.run(cap).line() == std::to_string(400 << 20); });
-
-    ctl({"delete", "api", "--yes"}).succeeded();
-    const Words scopes{"systemctl", "--user", "list-units", "--all", "--no-legend", "bubble*.scope"};
-    eventually("the scopes to go", [&] { return !contains(home.run(scopes).line(), "api"); });
 }
 
 TEST_F(Processes, NothingOutlivesABubbleThatIsStoppedPutToSleepOrDeleted) {

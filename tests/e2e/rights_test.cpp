@@ -147,8 +147,7 @@ TEST_F(Rights, RootsAgentSpawnsAndWritesToEveryBubble) {
              call_bubbles("spawn", {{"persona", "helper"}, {"prompt", "You are new here."}})})
         .succeeded();
 
-    model().await("You are new here.");
-    EXPECT_EQ(show("helper")["parent"].text(), "0");
+    EXPECT_EQ(await_state("helper", "idle")["parent"].text(), "0");
     const Value mail = json({"inbox", "nested"}).list().at(0);
     EXPECT_EQ(mail["from"].text(), "0");
     EXPECT_FALSE(mail["by_operator"].flag());
