@@ -13,7 +13,7 @@ bubbles_library(mcp mcp bubbles_runtime bubbles_mail)
 bubbles_library(bus bus bubbles_runtime bubbles_mail)
 target_link_libraries(bubbles_log PRIVATE spdlog::spdlog)
 target_link_libraries(bubbles_agents PRIVATE PkgConfig::libsodium)
-target_link_libraries(bubbles_store PRIVATE PkgConfig::libpqxx)
+target_link_libraries(bubbles_store PRIVATE PkgConfig::libpq)
 
 add_library(bubbles_supervisor INTERFACE)
 target_link_libraries(bubbles_supervisor INTERFACE bubbles_bus bubbles_mcp)

@@ -48,8 +48,7 @@ Store::Hooks writer_hooks(Database& database, Roster& roster) {
 int supervise(const Installation& installation, const Log& log, bool standalone) {
     const Config config = load_config(installation.config_file());
     EventLoop loop([&](const std::exception& fault) { log.warning(fault.what()); });
-    // Only Shutdown ends the database and the agents; a signal is just this process being replaced.
-    bool everything_stops = false;
+    // A signal is just this process being replaced, so it spares the agents and the database.
     const auto on_terminate = loop.on_signal(SIGTERM, [&] { loop.exit(exit_stopped); });
     const auto on_interrupt = loop.on_signal(SIGINT, [&] { loop.exit(exit_stopped); });
     Bus bus(loop);
@@ -57,6 +56,11 @@ int supervise(const Installation& installation, const Log& log, bool standalone)
     const std::string runtime_directory = installation.runtime_directory();
     Database database(config.database_url,
                       {installation.state_directory() + "/postgresql", runtime_directory, !standalone});
+    // After a failed start or a Shutdown there is nobody left to stop it.
+    bool everything_stops = true;
+    const std::shared_ptr<void> at_the_end(nullptr, [&](void*) {
+        if (everything_stops) database.stop();
+    });
     auto writer = database.connect_writer();
     const std::string database_description = writer->description();
     const std::string live_directory = fmt::format("{}/{}", runtime_directory, identity_of(*writer));
@@ -108,13 +112,13 @@ int supervise(const Installation& installation, const Log& log, bool standalone)
     sd_notify(0, "READY=1");
     log.info(fmt::format("version {} is serving, in {} mode", version(), mode));
 
+    everything_stops = false;
     const int exit_status = loop.run();
     if (everything_stops) unlink(installation.bus_address_file().c_str());
     bus.flush();
     // The threads go first: their operations use all of the above.
     store.close();
     slow_reads.close();
-    if (everything_stops) database.stop();
     return exit_status;
 }
 

@@ -1,13 +1,17 @@
 #include "supervisor/store/connection.hpp"
 
+#include <libpq-fe.h>
+
+#include <array>
 #include <map>
-#include <pqxx/pqxx>
 
 #include "common/error.hpp"
 #include "common/text.hpp"
 
 namespace bubbles {
 namespace {
+
+using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 // Plans are made once, perhaps while the tables are still empty, so they must not settle for scanning them.
 constexpr auto session_settings = R"(
@@ -19,33 +23,60 @@ std::string first_line(std::string_view message) {
     return repaired(trimmed(message.substr(0, message.find('\n'))));
 }
 
+bool succeeded(const Result& result) {
+    const ExecStatusType status = PQresultStatus(result.get());
+    return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK;
+}
+
+Rows rows_of(const PGresult* result) {
+    Rows rows;
+    rows.reserve(PQntuples(result));
+    for (int row = 0; row < PQntuples(result); ++row) {
+        std::vector<std::string> columns;
+        columns.reserve(PQnfields(result));
+        for (int column = 0; column < PQnfields(result); ++column) {
+            columns.emplace_back(PQgetvalue(result, row, column), PQgetlength(result, row, column));
+        }
+        rows.emplace_back(std::move(columns));
+    }
+    return rows;
+}
+
 }  // namespace
 
 struct Connection::State {
-    explicit State(const std::string& url) : connection(url), session(connection) {}
-
-    template <typename Run>
-    pqxx::result translating_errors(Run run) {
-        try {
-            return run();
-        } catch (const pqxx::failure& failure) {
-            lost = dynamic_cast<const pqxx::broken_connection*>(&failure) != nullptr || !connection.is_open();
-            fail(lost ? Code::unavailable : Code::failed, "the database says: {}", first_line(failure.what()));
-        }
+    void require_success(const Result& result) {
+        if (succeeded(result)) return;
+        // Only an error of the statement itself leaves the session alive.
+        const char* severity = PQresultErrorField(result.get(), PG_DIAG_SEVERITY_NONLOCALIZED);
+        lost = severity == nullptr || std::string_view(severity) != "ERROR" || PQstatus(server.get()) != CONNECTION_OK;
+        const char* message = PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY);
+        fail(lost ? Code::unavailable : Code::failed, "the database says: {}",
+             first_line(message != nullptr ? message : PQerrorMessage(server.get())));
     }
 
-    pqxx::connection connection;
-    // Transaction sends BEGIN itself, and only once there is something to write.
-    pqxx::nontransaction session;
+    const char* statement_for(std::string_view sql) {
+        auto known = statement_names.find(sql);
+        if (known == statement_names.end()) {
+            const std::string name = fmt::format("s{}", statement_names.size());
+            require_success({PQprepare(server.get(), name.c_str(), std::string(sql).c_str(), 0, nullptr), PQclear});
+            known = statement_names.emplace(sql, name).first;
+        }
+        return known->second.c_str();
+    }
+
+    std::unique_ptr<PGconn, decltype(&PQfinish)> server{nullptr, PQfinish};
     std::map<std::string, std::string, std::less<>> statement_names;
     bool lost = false;
 };
 
-Connection::Connection(const std::string& url) {
-    try {
-        state_ = std::make_unique<State>(url);
-    } catch (const pqxx::failure& failure) {
-        std::string cause = first_line(failure.what());
+Connection::Connection(const std::string& url) : state_(std::make_unique<State>()) {
+    // The URL comes last, so that what it says wins.
+    const std::array<const char*, 4> keys{"application_name", "connect_timeout", "dbname", nullptr};
+    const std::array<const char*, 4> values{"bubblesd", "10", url.c_str(), nullptr};
+    state_->server.reset(PQconnectdbParams(keys.data(), values.data(), 1));
+    if (PQstatus(state_->server.get()) != CONNECTION_OK) {
+        std::string cause = first_line(PQerrorMessage(state_->server.get()));
         // libpq quotes a malformed URL whole, password and all.
         if (const size_t quoted = cause.find(url); quoted != std::string::npos) cause.replace(quoted, url.size(), "…");
         fail(Code::unavailable, "cannot reach the database: {}", cause);
@@ -56,7 +87,6 @@ Connection::Connection(const std::string& url) {
 Connection::~Connection() = default;
 
 Rows Connection::execute(std::string_view sql, const Parameters& parameters, Brackets brackets) {
-    if (brackets.begin_before) execute("BEGIN");
     std::vector<const char*> values;
     values.reserve(parameters.size());
     for (const Parameter& parameter : parameters) {
@@ -64,44 +94,47 @@ Rows Connection::execute(std::string_view sql, const Parameters& parameters, Bra
         if (text && text->find('\0') != std::string::npos) fail(Code::invalid, "text cannot hold a NUL");
         values.push_back(text ? text->c_str() : nullptr);
     }
-    const pqxx::result result = state_->translating_errors([&] {
-        auto& names = state_->statement_names;
-        auto known = names.find(sql);
-        if (known == names.end()) {
-            const std::string name = fmt::format("s{}", names.size());
-            state_->connection.prepare(name, std::string(sql));
-            known = names.emplace(sql, name).first;
-        }
-        return state_->session.exec_prepared(known->second, pqxx::prepare::make_dynamic_params(values));
-    });
-    Rows rows;
-    rows.reserve(result.size());
-    for (const auto& row : result) {
-        std::vector<std::string> columns;
-        columns.reserve(row.size());
-        for (const auto& field : row) columns.emplace_back(field.c_str(), field.size());
-        rows.emplace_back(std::move(columns));
+    std::vector<const char*> statements;
+    if (brackets.begin_before) statements.push_back(state_->statement_for("BEGIN"));
+    const size_t own = statements.size();
+    statements.push_back(state_->statement_for(sql));
+    if (brackets.commit_after) statements.push_back(state_->statement_for("COMMIT"));
+
+    PGconn* server = state_->server.get();
+    PQenterPipelineMode(server);
+    for (size_t index = 0; index < statements.size(); ++index) {
+        const int count = index == own ? static_cast<int>(values.size()) : 0;
+        PQsendQueryPrepared(server, statements[index], count, values.data(), nullptr, nullptr, 0);
     }
-    if (brackets.commit_after) execute("COMMIT");
-    return rows;
+    PQpipelineSync(server);
+    std::vector<Result> results;
+    for (size_t index = 0; index < statements.size(); ++index) {
+        results.emplace_back(PQgetResult(server), PQclear);
+        PQclear(PQgetResult(server));  // the null that ends each statement's results
+    }
+    PQclear(PQgetResult(server));  // the sync's
+    PQexitPipelineMode(server);
+
+    for (const Result& result : results) state_->require_success(result);
+    return rows_of(results[own].get());
 }
 
 void Connection::execute_script(const std::string& sql) {
-    state_->translating_errors([&] { return state_->session.exec(sql); });
+    state_->require_success({PQexec(state_->server.get(), sql.c_str()), PQclear});
 }
 
 bool Connection::is_lost() const {
-    return state_->lost;
+    return state_->lost || PQstatus(state_->server.get()) != CONNECTION_OK;
 }
 
 int Connection::descriptor() const {
-    return state_->connection.sock();
+    return PQsocket(state_->server.get());
 }
 
 std::string Connection::description() const {
-    auto& connection = state_->connection;
-    return repaired(fmt::format("host={} port={} dbname={} user={}", connection.hostname(), connection.port(),
-                                connection.dbname(), connection.username()));
+    const PGconn* server = state_->server.get();
+    return repaired(
+        fmt::format("host={} port={} dbname={} user={}", PQhost(server), PQport(server), PQdb(server), PQuser(server)));
 }
 
 }  // namespace bubbles
