@@ -37,6 +37,7 @@ public:
     virtual void type(std::string_view /*text*/) {}
 
     virtual bool is_dialog() const { return false; }
+    virtual bool dims_what_is_behind() const { return true; }
     virtual void paint(Canvas& canvas, Rect area) = 0;
     // The line above the hints. By default it shows the oldest need.
     virtual void paint_bar(Canvas& canvas, Rect bar);

@@ -58,7 +58,7 @@ bool Diving::obey(char32_t key) {
             show_banner(hints());
             return true;
         }
-        if (binding->action == Action::queue) open_queue(desk_);
+        if (binding->action == Action::queue) open_queue(desk_, announced_);
         if (binding->action == Action::output) open_output(desk_, place_, AfterOutput::dive);
         return false;
     }
@@ -73,6 +73,11 @@ void Diving::use_slot(size_t slot) {
     if (bound.empty()) desk_.supervisor.set_slot(place_, slot);
     dive_->carry_on();
     show_banner(fmt::format("{} is in slot {}", place_.address, slot));
+}
+
+void Diving::announce(const Need& need, std::string_view text) {
+    announced_ = need.key;
+    show_banner(fmt::format("{} · {} tab opens it", text, desk_.settings.leader), desk_.settings.bell);
 }
 
 void Diving::show_banner(std::string_view text, bool bell) {

@@ -19,9 +19,11 @@ public:
     // False once the dive is over.
     bool serve();
     void resized() { dive_->resized(); }
-    void show_banner(std::string_view text, bool bell = false);
+    // The leader and Tab then lead to this need.
+    void announce(const Need& need, std::string_view text);
 
 private:
+    void show_banner(std::string_view text, bool bell = false);
     std::string hints() const;
     void enter(const Place& place);
     bool obey(char32_t key);
@@ -31,6 +33,7 @@ private:
     Screen& screen_;
     char leader_;
     Place place_;
+    std::string announced_;
     std::unique_ptr<attach::Dive> dive_;
 };
 

@@ -106,6 +106,7 @@ void Monitor::paint_now() {
     paint_desk(desk_, canvas);
     screen_.show(canvas, *desk_.theme, title_of(desk_));
     frame_ = std::move(canvas);
+    painted_view_ = desk_.views.back().get();
     dirty_ = false;
 }
 
@@ -124,7 +125,8 @@ void Monitor::read_input() {
 
 void Monitor::handle(const Input& input) {
     if (!running_ || !has_terminal()) return;
-    if (input.kind == Input::Kind::click && dirty_) paint_now();
+    // Keys that were typed ahead need a new view to know its size, and a click needs to know what is where.
+    if (dirty_ && (input.kind == Input::Kind::click || painted_view_ != desk_.views.back().get())) paint_now();
     desk_.status = {};
     attempt([&] {
         if (input.kind == Input::Kind::click) {
@@ -236,7 +238,7 @@ void Monitor::alert() {
     const std::string text = fmt::format("{} {} {}{}", need.address, need.persona, shortened(need.summary, 200), more);
     if (desk_.settings.desktop_notifications) desktop_.notify("Bubbles · " + desk_.fleet.summary.name, text);
     if (diving_) {
-        diving_->show_banner(fmt::format("{} · {} tab", text, desk_.settings.leader), desk_.settings.bell);
+        diving_->announce(need, text);
     } else if (desk_.settings.bell) {
         screen_.ring();
     }

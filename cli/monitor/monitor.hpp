@@ -51,6 +51,7 @@ private:
     Desktop desktop_;
     InputDecoder decoder_;
     std::optional<Canvas> frame_;
+    const View* painted_view_ = nullptr;
     std::optional<Diving> diving_;
     std::optional<Editor> editor_;
     std::function<void(std::string)> edited_;

@@ -78,8 +78,10 @@ void ask_for_changes(Desk& desk, const Bubble& bubble) {
         desk.supervisor.edit(desk.place_of(bubble.address), changes);
         desk.say("Changed " + bubble.address + '.');
     };
-    open_form(desk,
-              {.title = "Edit " + desk.fleet.name_of(bubble.address), .fields = std::move(fields), .finish = edit});
+    open_form(desk, {.title = "Edit " + desk.fleet.name_of(bubble.address),
+                     .draft = "edit " + bubble.address,
+                     .fields = std::move(fields),
+                     .finish = edit});
 }
 
 void confirm_deleting(Desk& desk, const Bubble& bubble) {

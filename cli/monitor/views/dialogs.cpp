@@ -110,6 +110,7 @@ public:
     Menu(Desk& desk, MenuPlan plan) : Dialog(desk), plan_(std::move(plan)) { cursor_.go_to(plan_.selected, count()); }
 
     Contexts contexts() const override { return {Context::menu, Context::moving}; }
+    bool dims_what_is_behind() const override { return !plan_.preview; }
 
     void act(Action action, std::string_view /*key*/) override {
         if (action == Action::accept) {

@@ -221,10 +221,11 @@ const Need* need_at_hand(const Desk& desk) {
     return desk.queue.needs().empty() ? nullptr : &desk.queue.needs().front();
 }
 
-void open_queue(Desk& desk) {
-    const bool from_tree = desk.views.size() == 1;
+void open_queue(Desk& desk, std::string_view key) {
+    const Need* first = desk.queue.find(key);
+    if (first == nullptr && desk.views.size() == 1) first = need_at_hand(desk);
     desk.close_views();
-    desk.open<QueueView>(from_tree ? need_at_hand(desk) : nullptr);
+    desk.open<QueueView>(first);
 }
 
 }  // namespace bubbles::monitor

@@ -128,7 +128,9 @@ void paint_desk(Desk& desk, Canvas& canvas) {
     while (++view != desk.views.end()) {
         canvas.cursor.reset();
         canvas.forget_clicks();
-        for (const Rect behind : {area, bar}) canvas.restyle(behind, [](Style& style) { style = {Ink::border}; });
+        if ((*view)->dims_what_is_behind()) {
+            for (const Rect behind : {area, bar}) canvas.restyle(behind, [](Style& style) { style = {Ink::border}; });
+        }
         (*view)->paint(canvas, area);
     }
     paint_status(desk, canvas, rule, status);
