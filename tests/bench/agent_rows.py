@@ -66,7 +66,7 @@ def spawn(stage: Stage) -> Iterator[Result]:
         return taken
 
     with scripted_model(stage) as model, stage.fleet("spawn") as fleet:
-        ours, floor, peer = interleave(stage.rounds(7), in_a_bubble, bare, first_and_second_in_background)
+        ours, floor, peer = interleave(stage.rounds(5), in_a_bubble, bare, first_and_second_in_background)
     base = median(floor)
     measure = f"`spawn` to the first request, added to a bare `claude`'s {base * 1000:.0f} ms"
     for name, samples in {"the first `claude --bg`": peer[0::2], "a later `claude --bg`": peer[1::2]}.items():
