@@ -53,8 +53,14 @@ TEST_F(Tree, KeysStartStopAndSleepABubbleAndShowAnEndedOnesOutput) {
     open();
     press({"j"});
     see("200");
-    press({"o", "PPage"});
-    see_no("200\n");
+    if (under_systemd()) {
+        see(" MB · ask");
+        see(" MB\n");
+    }
+    press({"o"});
+    see("\n200\n");
+    press({"PPage"});
+    see_no("\n200\n");
     press({"Home"});
     see("\n1\n2\n");
     press({"End", "q", "z"});

@@ -32,7 +32,6 @@ protected:
     // Empty unless the cursor is on a group's header.
     std::string selected_group() const;
     void toggle_fold();
-    bool filtering() const { return filtering_; }
 
 private:
     void act_on_filter(Action action);
