@@ -34,6 +34,8 @@ Puppet::Puppet(const Home& home, const std::string& persona, const Words& option
     jobs_ = make_fifo(folder_ + "/jobs");
     const Words command{"--", "sh", "-c", job_loop, folder_ + "/jobs"};
     address_ = home.run(Words{"bubblesctl", "spawn", persona} + options + command).line();
+    home.run({"bubblesctl", "wait", address_, "--state", "running", "--timeout", std::to_string(patience.count())})
+        .succeeded();
 }
 
 std::string Puppet::start_job(const std::string& script) {
