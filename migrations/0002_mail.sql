@@ -21,6 +21,7 @@ CREATE INDEX messages_by_fleet ON messages (fleet, id);
 CREATE INDEX messages_by_sender ON messages (sender, id);
 CREATE INDEX messages_by_recipient ON messages (recipient, id);
 CREATE INDEX messages_unread ON messages (recipient, id) WHERE read_at IS NULL;
+CREATE INDEX messages_unread_by_sender ON messages (recipient, sender, id) WHERE read_at IS NULL;
 CREATE INDEX messages_by_thread ON messages (thread, id) WHERE thread IS NOT NULL;
 CREATE UNIQUE INDEX messages_by_request ON messages (sender, request_key, recipient) WHERE request_key IS NOT NULL;
 

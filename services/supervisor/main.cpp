@@ -46,6 +46,7 @@ Store::Hooks writer_hooks(Database& database, Roster& roster) {
 }
 
 int supervise(const Installation& installation, const Log& log, bool standalone) {
+    const Environment inherited = without_service_variables(Environment::current());
     const Config config = load_config(installation.config_file());
     EventLoop loop([&](const std::exception& fault) { log.warning(fault.what()); });
     // A signal is just this process being replaced, so it spares the agents and the database.
@@ -67,8 +68,7 @@ int supervise(const Installation& installation, const Log& log, bool standalone)
     Transaction first_read(*writer);
     const Commit everything = snapshot(first_read);
 
-    const TreeContext tree{config,
-                           {live_directory + "/environments", without_service_variables(Environment::current())}};
+    const TreeContext tree{config, {live_directory + "/environments", inherited}};
     Roster roster;
     std::optional<Scopes> scopes;
     if (!standalone) scopes.emplace(bus.connection(), installation.tag());

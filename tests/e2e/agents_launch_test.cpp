@@ -37,6 +37,14 @@ TEST_F(Launch, AnAgentIsToldWhoItIsAndHasItsTools) {
     EXPECT_FALSE(request.has_notice);
 }
 
+TEST_F(Launch, ClaudesOwnMessagesCannotGoAroundTheContacts) {
+    spawn_idle_agent("docs");
+    const std::string socket = fmt::format("uds:{}/cc-socks/{}.sock", home.runtime_directory(), pid_of("docs"));
+    spawn_agent("api", call("ToolSearch", {{"query", "select:SendMessage"}}) + "\n" +
+                           call("SendMessage", {{"to", socket}, {"summary", "hello"}, {"message", "psst"}}));
+    EXPECT_THAT(model().await("your own subagents, by agent id").result, HasSubstr("mcp__bubbles__send"));
+}
+
 TEST_F(Launch, AGrantGivenLaterReachesARunningAgent) {
     EXPECT_THAT(first_request("api").tools, Not(Contains("mcp__bubbles__spawn")));
     ctl({"edit", "api", "--grant-spawn"}).succeeded();

@@ -94,6 +94,19 @@ TEST_F(Services, AnUnreachableDatabaseIsNamedWithoutItsPassword) {
     EXPECT_EQ(ctl({"list"}).status, 0);
 }
 
+TEST_F(Services, AMalformedDatabaseUrlIsRefusedWithoutItsPassword) {
+    home.write(home.config_file(), to_json(Record{{"database_url", "postgresql://me:hunter%zz2@/fleet"}}));
+    const Outcome outcome = ctl({"list"});
+    EXPECT_TRUE(refused(outcome, "database_url"));
+    EXPECT_THAT(outcome.err, Not(HasSubstr("hunter")));
+    home.write(home.config_file(), "");
+}
+
+TEST_F(Services, TheUsersOwnPostgresVariablesReachBubblesAndNotThePrivateCluster) {
+    home.environment.set("PGSERVICE", "work");
+    await_screen(spawn_command("api", {"sh", "-c", "echo service=$PGSERVICE; cat"}), "service=work");
+}
+
 TEST_F(Services, DatabaseUrlUsesAnExistingServerAndLeavesItRunning) {
     // The first installation's cluster is the existing server of a second.
     const std::string server = json({"daemon", "status"})["database"].text();

@@ -45,6 +45,7 @@ std::string settings(std::string_view inbox_tool, bool has_prompt) {
     return to_json(Record{{"hooks", Record{
                                         {"SessionStart", at_start},
                                         {"UserPromptSubmit", List{aside}},
+                                        {"PreToolUse", List{hook("ask", {{"timeout", 30}}, "SendMessage")}},
                                         {"PostToolUse", List{step, hook("rewake", rewaking, inbox_tool)}},
                                         {"PermissionRequest", List{hook("ask", {{"timeout", long_wait}})}},
                                         {"Stop", List{in_turn, rewake}},
@@ -56,6 +57,20 @@ std::string mcp_config() {
     // Without alwaysLoad the tools hide behind a search.
     const Record server{{"command", service_program("bubble-bridge")}, {"args", List{"mcp"}}, {"alwaysLoad", true}};
     return to_json(Record{{"mcpServers", Record{{"bubbles", server}}}});
+}
+
+// Claude's SendMessage reaches any session on the machine by name or socket, which would go around the contacts.
+// A session's own subagents have ids such as a0123456789abcdef, and know it as "main".
+std::string refusal_of_message_to(std::string_view recipient) {
+    const bool is_subagent = recipient.size() == 17 && recipient.starts_with('a') &&
+                             recipient.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+    if (is_subagent || recipient == "main") return "";
+    const Record output{
+        {"hookEventName", "PreToolUse"},
+        {"permissionDecision", "deny"},
+        {"permissionDecisionReason",
+         "Here SendMessage reaches only your own subagents, by agent id. To mail a bubble, use mcp__bubbles__send."}};
+    return to_json(Record{{"hookSpecificOutput", output}});
 }
 
 class Claude final : public Provider {
@@ -116,6 +131,8 @@ public:
             report.state = State::working;
             report.prompt = input["prompt"].text();
             report.prompt_is_rewake = report.prompt.starts_with("<task-notification>");
+        } else if (event == "PreToolUse") {
+            report.refusal = refusal_of_message_to(input["tool_input"]["to"].text());
         } else if (event == "PostToolUse") {
             report.passed_a_step = true;
         } else if (event == "Stop" || event == "StopFailure") {

@@ -22,7 +22,9 @@ std::optional<std::string> verdict_for(Transaction& transaction, const Bubble& b
     std::optional<Question> question;
     try {
         const Value input = parse_json(hook_input);
-        if (provider.read_hook(input).awaits_tools && !bubble.has_tools) return std::nullopt;
+        const HookReport report = provider.read_hook(input);
+        if (report.awaits_tools && !bubble.has_tools) return std::nullopt;
+        if (!report.refusal.empty()) return report.refusal;
         question = provider.read_question(input);
     } catch (const Error&) {
         return "";  // the dialog on screen is still there to answer
@@ -38,7 +40,7 @@ void question_abandoned(Transaction& transaction, const Bubble& bubble, int64_t 
     for (const Approval& approval :
          select_approvals(transaction, "bubble = $1 AND a.request_key = $2 AND decision IS NULL",
                           {bubble.id, key_of(bubble, sequence)})) {
-        record_decision(transaction, approval, {"closed", agents_screen});
+        record_decision(transaction, approval, {"closed", bubble.ending ? agents_end : agents_screen});
     }
 }
 

@@ -20,5 +20,6 @@ void dialog_closed(Transaction& transaction, const Bubble& bubble);
 void close_all_dialogs(Transaction& transaction, const Bubble& bubble, const std::string& by);
 
 constexpr auto agents_screen = "agent's screen";
+constexpr auto agents_end = "agent's end";
 
 }  // namespace bubbles

@@ -8,14 +8,20 @@ void set_intent(Transaction& transaction, Bubble& bubble, Intent intent, bool pa
     update_bubble(transaction, bubble, "intent = $2, paused = $3", {bubble.id, name_of(intent), paused});
 }
 
+// Attention that only repeats the state's detail ends with that state. A `notify` waits to be seen.
+void drop_attention_to_state(Transaction& transaction, Bubble& bubble) {
+    if (!bubble.detail.empty() && bubble.attention.ends_with(bubble.detail)) set_attention(transaction, bubble, "");
+}
+
 void open_run(Transaction& transaction, Bubble& bubble) {
     update_bubble(transaction, bubble, "run = nextval('runs'), mail_at_launch = newest_mail, announced = 0",
                   {bubble.id});
-    set_attention(transaction, bubble, "");
+    drop_attention_to_state(transaction, bubble);
     set_state(transaction, bubble, State::starting, "");
 }
 
 void show_at_rest(Transaction& transaction, Bubble& bubble) {
+    drop_attention_to_state(transaction, bubble);
     if (bubble.paused) {
         set_state(transaction, bubble, State::stopped, "stopped with its fleet");
     } else {
@@ -53,13 +59,11 @@ void pause(Transaction& transaction, Bubble& bubble) {
 void unpause(Transaction& transaction, Bubble& bubble) {
     if (!bubble.paused) return;
     set_intent(transaction, bubble, bubble.intent, false);
-    if (bubble.state == State::failed) return;
     const bool mail_came = bubble.inbox.unread > 0 && bubble.inbox.newest > bubble.mail_at_launch;
-    if (bubble.intent == Intent::awake || mail_came) {
-        wake(transaction, bubble);
-    } else if (!bubble.has_run()) {
-        show_at_rest(transaction, bubble);
-    }
+    if (mail_came && mail_wakes(bubble)) return wake(transaction, bubble);
+    if (bubble.state == State::failed) return;
+    if (bubble.intent == Intent::awake) return wake(transaction, bubble);
+    if (!bubble.has_run()) show_at_rest(transaction, bubble);
 }
 
 bool mail_wakes(const Bubble& bubble) {
@@ -70,17 +74,18 @@ bool mail_wakes(const Bubble& bubble) {
 void close_run(Transaction& transaction, Bubble& bubble, const RunEnd& end) {
     const bool was_asked_for = bubble.ending;
     // Mail from before the launch does not count, or an agent that cannot start would be started for ever.
-    const bool missed_mail =
-        bubble.inbox.unread > 0 && bubble.inbox.newest > std::max(bubble.mail_at_launch, bubble.inbox.announced);
+    const bool missed_mail = bubble.is_agent() && bubble.inbox.unread > 0 &&
+                             bubble.inbox.newest > std::max(bubble.mail_at_launch, bubble.inbox.announced);
     update_bubble(
         transaction, bubble,
         "run = NULL, ending = false, host_pid = NULL, pid = NULL, unit = NULL, spool_offset = 0, note = NULL, "
-        "reports_status = false, has_tools = false, last_output = coalesce($2, last_output), mail_at_launch = "
-        "newest_mail",
-        {bubble.id, end.last_output});
+        "reports_status = false, has_tools = false, last_output = coalesce($2, last_output), "
+        "mail_at_launch = CASE WHEN $3 THEN mail_at_launch ELSE newest_mail END",
+        {bubble.id, end.last_output, missed_mail});
     if (was_asked_for) {
-        const bool wanted_again = bubble.intent == Intent::awake && !bubble.paused;
-        return wanted_again ? open_run(transaction, bubble) : show_at_rest(transaction, bubble);
+        const bool wanted_again =
+            (bubble.intent == Intent::awake && !bubble.paused) || (missed_mail && mail_wakes(bubble));
+        return wanted_again ? wake(transaction, bubble) : show_at_rest(transaction, bubble);
     }
     switch (end.cause) {
     case RunEnd::Cause::finished:

@@ -110,7 +110,7 @@ void mark_read(Transaction& transaction, BubbleId reader, const std::vector<int6
     for (const BubbleId sender : heard) {
         transaction.write(
             "UPDATE bubbles SET last_subject = (SELECT subject FROM messages WHERE recipient = $2 AND read_at IS NULL "
-            "AND sender + 0 = $1 ORDER BY id DESC LIMIT 1) WHERE id = $1",
+            "AND sender = $1 ORDER BY id DESC LIMIT 1) WHERE id = $1",
             {sender, reader});
         transaction.touch(sender);
     }

@@ -28,11 +28,16 @@ WakeDecision decide_wake(WakeMemory memory, const Inbox& inbox, State state, Mom
     if (notice && (inbox.announced >= notice->newest || inbox.reads != notice->reads)) notice.reset();
     const auto send = [&](Door door, bool is_second_try) -> WakeDecision {
         notice = {door, inbox.newest, inbox.reads, is_second_try};
+        memory.owes_reminder = state == State::working || state == State::waiting;
         if (state != State::idle) return {memory, true};
         notice->could_be_taken_since = now;
         return {memory, true, now + confirmation_patience};
     };
-    if (!notice) return needs_notice(inbox, state) ? send(memory.first_door(), false) : WakeDecision{memory};
+    if (!notice) {
+        if (needs_notice(inbox, state)) return send(memory.first_door(), false);
+        const bool remind = state == State::idle && std::exchange(memory.owes_reminder, false) && inbox.unread > 0;
+        return {.memory = memory, .remind = remind};
+    }
 
     if (state == State::waiting) notice->could_be_taken_since.reset();
     if (state == State::idle && !notice->could_be_taken_since) notice->could_be_taken_since = now;

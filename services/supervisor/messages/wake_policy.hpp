@@ -26,6 +26,7 @@ struct Notice {
 // What the policy remembers of one run.
 struct WakeMemory {
     std::optional<Notice> on_its_way;
+    bool owes_reminder = false;  // it was told in the middle of other work, which may have put the mail out of mind
     bool inbox_has_confirmed = false;
     bool rewake_has_confirmed = false;
 
@@ -37,6 +38,7 @@ struct WakeDecision {
     WakeMemory memory;
     bool send = false;  // memory.on_its_way is new
     std::optional<Moment> look_again_at;
+    bool remind = false;  // once, and with no confirmation expected
 };
 
 WakeDecision decide_wake(WakeMemory memory, const Inbox& inbox, State state, Moment now);

@@ -77,7 +77,7 @@ private:
 
     void on_status(const std::string& text) {
         const auto report = parse_status_report(text);
-        if (!report) return;
+        if (!report || bubble_.ending) return;
         if (!bubble_.reports_status) update_bubble(transaction_, bubble_, "reports_status = true", {bubble_.id});
         if (report->turn_failed) set_attention(transaction_, bubble_, report->detail);
         enter(report->state, report->detail);
@@ -108,7 +108,7 @@ private:
     }
 
     void on_exited(const Frame& event) {
-        close_all_dialogs(transaction_, bubble_, "agent's end");
+        close_all_dialogs(transaction_, bubble_, agents_end);
         const RunEnd end = read_end(event, bubble_.is_agent());
         const bool never_came_up =
             !bubble_.ending && end.cause == RunEnd::Cause::crashed && bubble_.state == State::starting;

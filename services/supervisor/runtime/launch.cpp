@@ -5,7 +5,6 @@
 #include "supervisor/agents/agent_environment.hpp"
 #include "supervisor/approvals/dialogs.hpp"
 #include "supervisor/fleet/fleets.hpp"
-#include "supervisor/fleet/runs.hpp"
 
 namespace bubbles {
 namespace {
@@ -13,11 +12,6 @@ namespace {
 // Until somebody dives in.
 constexpr auto first_columns = "120";
 constexpr auto first_rows = "40";
-
-// A reboot takes the environments, and running under another could mean another account.
-RunEnd waiting_for_environment() {
-    return {RunEnd::Cause::interrupted, "ended by a reboot or logout; to resume, run bubbles or: bubblesctl start"};
-}
 
 std::string new_session_id() {
     sd_id128_t id;
@@ -31,7 +25,10 @@ std::string new_session_id() {
 std::optional<Frame> prepare_launch(Transaction& transaction, Bubble& bubble, const LaunchContext& context) {
     const auto spawners = context.environments.find(bubble.id);
     if (bubble.ending || !spawners) {
-        close_run(transaction, bubble, waiting_for_environment());
+        // A reboot takes the environments, and running under another could mean another account.
+        close_run(
+            transaction, bubble,
+            {RunEnd::Cause::interrupted, "it has had no environment since a reboot or logout; run: bubblesctl start"});
         return std::nullopt;
     }
     const Fleet fleet = load_fleet(transaction, bubble.fleet);
@@ -61,11 +58,9 @@ std::optional<Frame> prepare_launch(Transaction& transaction, Bubble& bubble, co
                   nul_terminated(environment.entries()), first_columns, first_rows}};
 }
 
-void close_lost_run(Transaction& transaction, Bubble& bubble, const Environments& environments,
-                    const std::string& cause) {
-    close_all_dialogs(transaction, bubble, "agent's end");
-    close_run(transaction, bubble,
-              environments.find(bubble.id) ? RunEnd{RunEnd::Cause::crashed, cause} : waiting_for_environment());
+void close_lost_run(Transaction& transaction, Bubble& bubble, const RunEnd& end) {
+    close_all_dialogs(transaction, bubble, agents_end);
+    close_run(transaction, bubble, end);
 }
 
 void change_session(Transaction& transaction, Bubble& bubble, const std::string& session_id, bool lost) {

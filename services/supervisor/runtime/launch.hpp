@@ -3,7 +3,8 @@
 
 #include "common/frame.hpp"
 #include "common/installation.hpp"
-#include "supervisor/tree/spawn.hpp"
+#include "supervisor/fleet/environments.hpp"
+#include "supervisor/fleet/runs.hpp"
 
 namespace bubbles {
 
@@ -16,9 +17,8 @@ struct LaunchContext {
 // The `launch` frame for the host. If the run cannot be launched, this closes it with the reason and gives nothing.
 std::optional<Frame> prepare_launch(Transaction& transaction, Bubble& bubble, const LaunchContext& context);
 
-// The host is gone, and said nothing of how its agent ended.
-void close_lost_run(Transaction& transaction, Bubble& bubble, const Environments& environments,
-                    const std::string& cause);
+// The host is gone, and no supervisor heard how its agent ended.
+void close_lost_run(Transaction& transaction, Bubble& bubble, const RunEnd& end);
 
 // The old session's id is kept. `lost` says that its conversation was wanted, and is gone.
 void change_session(Transaction& transaction, Bubble& bubble, const std::string& session_id, bool lost);

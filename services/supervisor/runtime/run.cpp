@@ -3,6 +3,8 @@
 
 #include <unistd.h>
 
+#include <csignal>
+
 #include "common/files.hpp"
 #include "common/process.hpp"
 #include "common/unix_socket.hpp"
@@ -34,7 +36,7 @@ Run::Run(const RunServices& services, Bubble bubble)
 void Run::begin() {
     if (link()) return act_on_row();
     if (bubble_.spool_offset == 0 && launched_host_ == 0 && bubble_.host_pid == 0) return launch();
-    if (bubble_.spool_offset != 0 || launched_host_ != 0) return give_up("its host ended");
+    if (bubble_.spool_offset != 0 || launched_host_ != 0) return on_host_lost();
     // An earlier supervisor died halfway through this launch. The agent never ran, but its scopes' names may be taken.
     persist([](Transaction& transaction, Bubble& bubble) {
         bubble.ending = true;
@@ -56,7 +58,15 @@ void Run::update(const Bubble& bubble) {
 
 void Run::act_on_row() {
     if (!link_) return;
-    if (bubble_.ending && !std::exchange(stop_sent_, true)) send({Kind::stop, {std::to_string(stop_grace.count())}});
+    if (bubble_.ending) {
+        if (std::exchange(stop_sent_, true)) return;
+        send({Kind::stop, {std::to_string(stop_grace.count())}});
+        deadline_ = services_.loop.after(stop_grace + farewell_patience, [this] {
+            // While the link is open, that number is still the host's.
+            if (link_ && bubble_.host_pid != 0 && !ingesting_) kill(bubble_.host_pid, SIGKILL);
+        });
+        return;
+    }
     waker_.reconsider();
     for (const auto& [sequence, question] : open_questions_) seek_verdict(sequence, question);
     if (bubble_.pid == 0) return;
@@ -166,16 +176,22 @@ void Run::on_link_closed() {
 }
 
 void Run::relink() {
-    ++relinks_ > most_relinks ? give_up("its host ended") : begin();
+    ++relinks_ > most_relinks ? on_host_lost() : begin();
 }
 
-void Run::give_up(const std::string& cause) {
+void Run::on_host_lost() {
+    // A host that is told to end removes its socket, and so does a reboot. One that is killed cannot.
+    if (access(socket_.c_str(), F_OK) == 0) return give_up("its host ended");
+    give_up("ended by a reboot, a logout or systemctl; run: bubblesctl start", RunEnd::Cause::interrupted);
+}
+
+void Run::give_up(const std::string& detail, RunEnd::Cause cause) {
     link_.reset();
     spool_.clear();
     // A scope would have gone with its host. Without one, this is all that ties the survivors to their bubble.
     if (services_.scopes == nullptr) kill_marked_processes(fmt::format("{}={}", host_socket_variable, socket_));
-    persist([&environments = services_.environments, cause](Transaction& transaction, Bubble& bubble) {
-        close_lost_run(transaction, bubble, environments, cause);
+    persist([end = RunEnd{cause, detail}](Transaction& transaction, Bubble& bubble) {
+        close_lost_run(transaction, bubble, end);
     });
 }
 

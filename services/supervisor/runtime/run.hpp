@@ -69,7 +69,8 @@ private:
     void pump();
     void on_request(const Frame& request);
     void seek_verdict(int64_t sequence, const std::string& question);
-    void give_up(const std::string& cause);
+    void on_host_lost();
+    void give_up(const std::string& detail, RunEnd::Cause cause = RunEnd::Cause::crashed);
     void act_on_row();
     void send(const Frame& frame);
     void warn(std::string_view message) const;

@@ -71,15 +71,20 @@ struct Connection::State {
 };
 
 Connection::Connection(const std::string& url) : state_(std::make_unique<State>()) {
+    // libpq's own complaint would quote the part that it cannot read, which may be the password.
+    PQconninfoOption* parsed = PQconninfoParse(url.c_str(), nullptr);
+    if (parsed == nullptr) {
+        fail(Code::invalid,
+             "database_url is malformed; write postgresql://USER@HOST/NAME, with special characters %-encoded");
+    }
+    PQconninfoFree(parsed);
     // The URL comes last, so that what it says wins.
-    const std::array<const char*, 4> keys{"application_name", "connect_timeout", "dbname", nullptr};
-    const std::array<const char*, 4> values{"bubblesd", "10", url.c_str(), nullptr};
+    const std::array<const char*, 6> keys{"application_name", "connect_timeout", "keepalives_idle",
+                                          "tcp_user_timeout", "dbname",          nullptr};
+    const std::array<const char*, 6> values{"bubblesd", "10", "10", "15000", url.c_str(), nullptr};
     state_->server.reset(PQconnectdbParams(keys.data(), values.data(), 1));
     if (PQstatus(state_->server.get()) != CONNECTION_OK) {
-        std::string cause = first_line(PQerrorMessage(state_->server.get()));
-        // libpq quotes a malformed URL whole, password and all.
-        if (const size_t quoted = cause.find(url); quoted != std::string::npos) cause.replace(quoted, url.size(), "…");
-        fail(Code::unavailable, "cannot reach the database: {}", cause);
+        fail(Code::unavailable, "cannot reach the database: {}", first_line(PQerrorMessage(state_->server.get())));
     }
     execute_script(session_settings);
 }

@@ -5,7 +5,12 @@
 namespace bubbles {
 
 Database::Database(std::string url, Cluster::Places places) : url_(std::move(url)) {
-    if (url_.empty()) cluster_.emplace(std::move(places));
+    if (!url_.empty()) return;
+    cluster_.emplace(std::move(places));
+    // libpq reads these, and they describe the user's own databases.
+    for (const Environment all = Environment::current(); const std::string& entry : all.entries()) {
+        if (entry.starts_with("PG")) unsetenv(entry.substr(0, entry.find('=')).c_str());
+    }
 }
 
 std::unique_ptr<Connection> Database::connect_writer() {

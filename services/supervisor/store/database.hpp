@@ -7,6 +7,7 @@ namespace bubbles {
 
 class Database {
 public:
+    // Changes this process's environment, so make it before any thread.
     Database(std::string url, Cluster::Places places);
 
     // Migrated, and holding the writer's lock.

@@ -72,8 +72,9 @@ std::vector<Bubble> stop_every_fleet(Transaction& transaction) {
 
 std::vector<Bubble> put_to_sleep(Transaction& transaction, const Caller& caller, const std::string& name) {
     Bubble bubble = find_within_reach(transaction, caller, name, Reach::descendants, "put to sleep");
-    // Mail wakes a sleeper, so this would let a parent undo a stop.
-    const bool held_down = bubble.intent == Intent::stopped || bubble.paused;
+    // Mail wakes a sleeper, so this would let a parent undo a stop, or run again a command that has ended.
+    const bool held_down =
+        bubble.intent == Intent::stopped || bubble.paused || (!bubble.is_agent() && bubble.state == State::failed);
     if (held_down) require_operator(caller, "put a stopped bubble to sleep");
     put_to_rest(transaction, bubble, Intent::asleep);
     return {bubble};

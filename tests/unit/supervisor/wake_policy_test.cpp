@@ -59,6 +59,17 @@ TEST_F(WakePolicy, AnAgentThatLeavesItsMailUnreadIsNotNagged) {
     EXPECT_FALSE(decide_wake(memory, inbox, state, now).look_again_at);
 }
 
+TEST_F(WakePolicy, AnAgentToldInMidTurnIsRemindedOnceAtItsEnd) {
+    state = State::working;
+    mail();
+    notice_after();
+    confirm();
+    notice_after();
+    const WakeDecision at_the_end = decide_wake(memory, inbox, State::idle, now);
+    EXPECT_TRUE(at_the_end.remind);
+    EXPECT_FALSE(decide_wake(at_the_end.memory, inbox, State::idle, now).remind);
+}
+
 TEST_F(WakePolicy, WhatIsLeftAfterAPageIsAnnouncedAgain) {
     mail();
     mail();
