@@ -180,7 +180,7 @@ std::string Diver::parting() {
         banner_.clear();
         repaint();
     }
-    const std::string output = lent_.take_unsent() + undoing();
+    std::string output = lent_.take_unsent() + undoing();
     if (shown_.on_alternate_screen() || !owns_main_screen_) return output;
     return output + "\x1b[?6l" + step_below(terminal_.screen().shadow().snapshot());
 }
