@@ -1,5 +1,6 @@
 // What bubbles ask of the operator.
 #include "cli/ctl/invocation.hpp"
+#include "common/diff.hpp"
 #include "common/text.hpp"
 #include "generated/approvals_proxy.hpp"
 #include "generated/fleet_proxy.hpp"
@@ -27,6 +28,20 @@ std::string questions_text(const List& questions) {
     return text;
 }
 
+std::string input_text(const Record& input) {
+    const bool is_edit = input["old_string"].is<std::string>() && input["new_string"].is<std::string>();
+    if (!is_edit) return fields(input, "  ");
+    Record others;
+    for (const Field& field : input) {
+        if (field.key != "old_string" && field.key != "new_string") others.append(field.key, field.value);
+    }
+    std::string text = fields(others, "  ");
+    for (const DiffLine& line : diff_lines(input["old_string"].text(), input["new_string"].text())) {
+        text += fmt::format("  {} {}\n", line.sign, printable(line.text, Lines::many));
+    }
+    return text;
+}
+
 std::string next_step(const Record& approval) {
     const int64_t id = approval["id"].integer();
     if (!approval["decision"].is_null()) {
@@ -46,7 +61,7 @@ std::string whole_approval(const Record& approval, const Screen& screen) {
         fmt::format("#{} {} {}, {}", approval["id"].integer(), who(approval["address"], approval["persona"]),
                     wish_of(approval), time_text(approval["asked_at"]));
     const std::string body = is_question          ? questions_text(input["questions"].list())
-                             : input.is<Record>() ? fields(input.record(), "  ")
+                             : input.is<Record>() ? input_text(input.record())
                                                   : indented(plain(input), "  | ");
     return fmt::format("{}\n{}{}\n", screen.bold(heading), body, next_step(approval));
 }

@@ -90,11 +90,14 @@ void Desk::refresh_unread() {
 void Desk::refresh_summaries() {
     auto summaries = supervisor.fleets();
     needs_elsewhere = 0;
+    auto before = std::exchange(needs_by_fleet_, std::map<std::string, int64_t>());
     for (FleetSummary& summary : summaries) {
+        needs_by_fleet_->emplace(summary.path, summary.need_you);
         if (summary.path == path()) {
             fleet.summary = std::move(summary);
         } else {
             needs_elsewhere += summary.need_you;
+            if (before && summary.need_you > (*before)[summary.path]) unannounced_fleets.push_back(summary.name);
         }
     }
 }

@@ -129,6 +129,7 @@ public:
     AnswerGuard guard;
     std::vector<Need> unannounced;
     int64_t needs_elsewhere = 0;
+    Texts unannounced_fleets;  // the names of others whose needs have grown
     bool connected = true;
 
     std::vector<std::unique_ptr<View>> views;
@@ -139,6 +140,7 @@ private:
     void refresh_unread();
 
     std::map<std::string, Instant> flashing_since_;
+    std::optional<std::map<std::string, int64_t>> needs_by_fleet_;
 };
 
 inline Instant now() {

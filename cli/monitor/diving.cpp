@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/monitor/ui/input.hpp"
+#include "cli/monitor/views/dialogs.hpp"
 #include "cli/monitor/views/output_view.hpp"
 #include "cli/monitor/views/queue_view.hpp"
 #include "common/error.hpp"
@@ -28,10 +29,9 @@ void Diving::enter(const Place& place) {
 bool Diving::serve() {
     while (const auto event = dive_->next_event()) {
         if (event->what == attach::DiveEvent::What::ended) {
-            // What was being typed was meant for the agent, and here it would be commands.
+            // What is being typed is meant for the agent, and in the tree it would allow requests and delete bubbles.
             tcflush(STDIN_FILENO, TCIFLUSH);
-            desk_.guard.hold(now());
-            desk_.say(place_.address + " has ended.");
+            open_notice(desk_, place_.address + " has ended", "Keys go nowhere until you press Esc.");
             return false;
         }
         try {
@@ -78,6 +78,10 @@ void Diving::use_slot(size_t slot) {
 void Diving::announce(const Need& need, std::string_view text) {
     announced_ = need.key;
     show_banner(fmt::format("{} · {} tab opens it", text, desk_.settings.leader), desk_.settings.bell);
+}
+
+void Diving::announce(std::string_view text) {
+    show_banner(text, desk_.settings.bell);
 }
 
 void Diving::show_banner(std::string_view text, bool bell) {

@@ -21,6 +21,8 @@ public:
     void resized() { dive_->resized(); }
     // The leader and Tab then lead to this need.
     void announce(const Need& need, std::string_view text);
+    // What is not in this fleet's queue.
+    void announce(std::string_view text);
 
 private:
     void show_banner(std::string_view text, bool bell = false);

@@ -22,8 +22,14 @@ public:
     // Readable once it has ended; then call finish(), which throws if it failed.
     int descriptor() const { return process_.get(); }
     std::string finish();
+    // Ends it early, and gives what it had saved.
+    std::string interrupt();
 
 private:
+    void end();
+    std::string take_text() const;
+
+    std::string given_;
     std::string file_;
     std::string program_;
     pid_t pid_ = 0;

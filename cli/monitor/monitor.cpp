@@ -44,6 +44,8 @@ void Monitor::run(const std::string& fleet) {
     desk_.open_fleet(fleet);
     desk_.open<TreeView>();
     while (running_) turn();
+    // As after a hang-up: what was saved in the editor becomes the draft.
+    if (editor_) attempt([this] { edited_(editor_->interrupt()); });
     desk_.memory.save();
 }
 
@@ -83,6 +85,7 @@ void Monitor::turn() {
 Instant Monitor::next_deadline() const {
     Instant next = std::min(desk_.queue.next_change().value_or(Instant::max()), reload_at_.value_or(Instant::max()));
     if (!desk_.unannounced.empty()) next = std::min(next, next_alert_);
+    next = std::min(next, next_look_elsewhere_);
     if (desk_.memory.has_unsaved()) next = std::min(next, next_save_);
     if (!has_terminal()) return next;
     if (const auto patience = decoder_.patience()) next = std::min(next, last_input_ + *patience);
@@ -147,11 +150,11 @@ void Monitor::read_signals() {
         dirty_ = true;
         if (number == SIGTSTP) {
             attempt([this] { suspend(); });
-        } else if (number == SIGWINCH || number == SIGCONT) {
+        } else if (*number == SIGWINCH || *number == SIGCONT) {
             if (diving_) attempt([this] { diving_->resized(); });
             // The shell may have reset the terminal while this was stopped.
             if (number == SIGCONT && has_terminal()) screen_.release();
-        } else if (!editor_ || number == SIGHUP || number == SIGTERM) {  // Ctrl+C in the editor is the editor's
+        } else if (!editor_ || *number == SIGHUP || *number == SIGTERM) {  // Ctrl+C in the editor is the editor's
             quit();
         }
     }
@@ -176,7 +179,11 @@ void Monitor::read_news() {
         for (const Hint& hint : hints) {
             dirty_ = true;
             next_figures_ = std::min(next_figures_, now() + alert_interval);
-            if (hint.fleet == desk_.path()) desk_.catch_up(hint.topics, hint.addresses);
+            if (hint.fleet == desk_.path()) {
+                desk_.catch_up(hint.topics, hint.addresses);
+            } else {
+                next_look_elsewhere_ = std::min(next_look_elsewhere_, now() + alert_interval);
+            }
             for (const auto& view : desk_.views) view->changed(hint);
         }
     } catch (const Error&) {
@@ -196,6 +203,7 @@ void Monitor::run_timers() {
     }
     if (now() >= desk_.queue.next_change().value_or(Instant::max())) attempt([this] { desk_.recount(); });
     if (!desk_.unannounced.empty() && now() >= next_alert_) attempt([this] { alert(); });
+    if (now() >= next_look_elsewhere_) attempt([this] { alert_of_other_fleets(); });
     if (desk_.memory.has_unsaved() && now() >= next_save_) {
         next_save_ = now() + save_interval;
         attempt([this] { desk_.memory.save(); });
@@ -244,6 +252,19 @@ void Monitor::alert() {
     }
 }
 
+void Monitor::alert_of_other_fleets() {
+    next_look_elsewhere_ = Instant::max();
+    if (!desk_.connected) return;
+    desk_.refresh_summaries();
+    const Texts names = std::exchange(desk_.unannounced_fleets, {});
+    if (names.empty()) return;
+    const std::string text = "Something needs you in " + join(names, ", ");
+    if (desk_.settings.desktop_notifications) desktop_.notify("Bubbles", text);
+    if (diving_) return diving_->announce(text);
+    desk_.say(text + ". Alt+R switches fleet.");
+    if (desk_.settings.bell) screen_.ring();
+}
+
 void Monitor::dive(const Place& place) {
     diving_.emplace(desk_, screen_, leader_, place);
     desk_.previews.begin_frame();
@@ -267,6 +288,7 @@ void Monitor::edit(const std::string& text, std::function<void(std::string)> don
 
 void Monitor::finish_editing() {
     read_signals();
+    if (!running_) return;  // a hang-up ended the editor too
     std::string text;
     try {
         text = editor_->finish();

@@ -40,6 +40,7 @@ private:
     void read_news();
     void run_timers();
     void alert();
+    void alert_of_other_fleets();
     void serve_dive();
     void finish_editing();
 
@@ -63,6 +64,7 @@ private:
     Instant next_figures_;
     Instant next_save_;
     std::optional<Instant> reload_at_;
+    Instant next_look_elsewhere_ = Instant::max();
 };
 
 }  // namespace bubbles::monitor

@@ -22,6 +22,8 @@ using org::bubbles::Supervisor1::Manager_proxy;
 
 // Ample for stopping a large fleet. A supervisor that hangs is ended sooner, by its watchdog.
 constexpr std::chrono::seconds usual_call_time = 120s;
+// For a caller that only looks, and has a screen to keep alive.
+constexpr std::chrono::seconds glance_time = 10s;
 // With the pauses below, about six seconds of asking a supervisor whose database is away.
 constexpr int most_attempts = 16;
 
@@ -59,6 +61,10 @@ struct Session::State {
     std::optional<Subscription> subscription;
     std::chrono::seconds call_time = usual_call_time;
 
+    std::chrono::seconds call_time_for(Repeat repeat) const {
+        return repeat == Repeat::never ? glance_time : call_time;
+    }
+
     void connect(const Installation& installation) {
         link = Link::open(installation);
         try {
@@ -74,10 +80,10 @@ Session::Session(Installation installation)
 
 Session::~Session() = default;
 
-sdbus::IConnection& Session::bus() {
+sdbus::IConnection& Session::bus(Repeat repeat) {
     if (!state_->link) state_->connect(installation_);
     if (!state_->link) throw sdbus::createError(ENOTCONN, "there is no bus");
-    state_->link->bus().setMethodCallTimeout(state_->call_time);
+    state_->link->bus().setMethodCallTimeout(state_->call_time_for(repeat));
     return state_->link->bus();
 }
 
@@ -93,7 +99,7 @@ void Session::recover_or_throw(const sdbus::Error& error, Repeat repeat, Attempt
         fail_on_bus(error);
     case Fate::timed_out:
         fail(Code::timed_out, "the supervisor did not answer in {} seconds; try: bubblesctl daemon restart",
-             state_->call_time.count());
+             state_->call_time_for(repeat).count());
     case Fate::not_now:
         if (repeat != Repeat::safe || exhausted) throw Error(Code::unavailable, error.getMessage());
         attempts.reached = true;

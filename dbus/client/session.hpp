@@ -39,7 +39,7 @@ public:
     auto call(std::string_view path, Repeat repeat, Use use) {
         for (Attempts attempts;;) {
             try {
-                Proxy<Interface> proxy(bus(), installation_.bus_name(), std::string(path));
+                Proxy<Interface> proxy(bus(repeat), installation_.bus_name(), std::string(path));
                 return use(static_cast<Interface&>(proxy));
             } catch (const sdbus::Error& error) {
                 recover_or_throw(error, repeat, attempts);
@@ -89,7 +89,7 @@ private:
     };
     struct State;
 
-    sdbus::IConnection& bus();
+    sdbus::IConnection& bus(Repeat repeat);
     void recover_or_throw(const sdbus::Error& error, Repeat repeat, Attempts& attempts);
     void reconnect(const Attempts& attempts);
 

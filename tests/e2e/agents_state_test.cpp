@@ -10,7 +10,7 @@ struct State : EndToEnd {
     Value spawn_with_a_conversation(const std::string& persona) {
         spawn_agent(persona, "Remember the word walnut.\n@say noted-it");
         await_screen(persona, "● noted-it");
-        const Value agent = await_state(persona, "idle");
+        Value agent = await_state(persona, "idle");
         // Claude writes its transcript a moment after the turn.
         const Words find{"grep", "-rq", R"("text":"noted-it")", home.path() + "/.claude/projects"};
         eventually("the transcript", [&] { return home.run(find).status == 0; });

@@ -26,6 +26,21 @@ struct Approvals : EndToEnd {
     }
 };
 
+TEST_F(Approvals, APlannerReadsAndAnswersItsMailUnasked) {
+    spawn_idle_agent("api", {"--permissions", "plan"});
+    ctl({"send", "api", "Plans?", "@reply soon"}).succeeded();
+    EXPECT_EQ(await_mail("Re: Plans?")["body"].text(), "soon");
+    EXPECT_THAT(json({"approvals", "--all"}).list(), IsEmpty());
+}
+
+TEST_F(Approvals, AnEditIsPrintedAsADiff) {
+    const std::string file = home.write("notes", "one\ntwo\n");
+    spawn_agent("api", call("Read", {{"file_path", file}}) +
+                           call("Edit", {{"file_path", file}, {"old_string", "one\ntwo"}, {"new_string", "one\n2"}}));
+    await_approval();
+    EXPECT_THAT(ctl({"approvals"}).out, HasSubstr("    one\n  - two\n  + 2\n"));
+}
+
 TEST_F(Approvals, AllowingRunsTheToolAndRecordsWhoDecided) {
     const Value asked = ask_permission();
     EXPECT_EQ(asked["address"].text(), "0.1");

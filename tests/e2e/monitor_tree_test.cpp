@@ -1,4 +1,6 @@
 // The tree and its dialogs, the grid, and diving.
+#include <csignal>
+
 #include "e2e/monitor_fixture.hpp"
 
 namespace bubbles::test {
@@ -144,6 +146,46 @@ TEST_F(Tree, SlotsBindAndJumpFromTheTreeAndFromInsideABubble) {
     see("two got first");
     press({"C-d"});
     see("0.2 has ended");
+}
+
+TEST_F(Tree, WhatIsStillTypedAfterADiveHasEndedIsNotTakenForKeys) {
+    spawn_echo("api");
+    open();
+    press({"j", "Enter"});
+    see_no("0 root");
+    ctl({"stop", "api"}).succeeded();
+    see("0.1 has ended");
+    type("a good day\r");
+    press({"C-\\"});
+    see_no("0.1 has ended");
+    see_selected("0.1 api");
+    EXPECT_EQ(show("api")["state"].text(), "stopped");
+}
+
+TEST_F(Tree, ANeedInAnotherFleetShowsDuringADive) {
+    const std::string other = home.make_directory(home.path() + "/garden");
+    spawn_echo("api");
+    open();
+    press({"j", "Enter"});
+    see_no("0 root");
+    ctl({"--fleet", other, "notify", "water me"}).succeeded();
+    see("Something needs you in garden");
+}
+
+TEST_F(Tree, WhatWasSavedInTheEditorOutlivesTheMonitor) {
+    const std::string editor = home.write("editor", "echo saved words > \"$1\"; echo editing; exec cat");
+    home.environment.set("EDITOR", "sh " + editor);
+    spawn_echo("api");
+    open();
+    press({"j", "c"});
+    type("Notes\r\x0f");
+    see("editing");
+    kill(terminal().pid(), SIGHUP);
+    terminal().await_exit();
+
+    open();
+    press({"j", "c"});
+    see("saved words");
 }
 
 TEST_F(Tree, EnterOnRootStartsItsAgent) {

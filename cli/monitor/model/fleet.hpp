@@ -138,7 +138,7 @@ struct Place {
     std::string fleet;
     std::string address;
 
-    auto operator<=>(const Place&) const = default;
+    auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads this
 };
 
 }  // namespace bubbles::monitor

@@ -1,12 +1,16 @@
 #include "cli/monitor/model/request.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 
-#include "cli/monitor/model/diff.hpp"
 #include "cli/monitor/ui/layout.hpp"
+#include "common/diff.hpp"
+#include "common/files.hpp"
 #include "common/json.hpp"
+#include "common/limits.hpp"
 #include "common/text.hpp"
 
 namespace bubbles::monitor {
@@ -25,6 +29,15 @@ bool is_edit(const Record& input) {
 // Bash's "description" is only the agent's remark on its command. To another tool it may be the very thing it writes.
 bool is_remark(const Approval& approval, const Field& field) {
     return approval.tool == "Bash" && field.key == "description";
+}
+
+// What writing this file would replace: empty for a new one, and nothing for one that is too large or unreadable.
+std::optional<std::string> text_on_disk(const std::string& path) {
+    struct stat status {};
+    if (!path.starts_with('/') || stat(path.c_str(), &status) != 0) return "";
+    const bool showable = S_ISREG(status.st_mode) && std::cmp_less_equal(status.st_size, limits::body_bytes) &&
+                          access(path.c_str(), R_OK) == 0;
+    return showable ? read_file(path, limits::body_bytes) : std::nullopt;
 }
 
 class Describer {
@@ -57,21 +70,23 @@ public:
                 long_values.append(key, value);
             }
         }
-        for (const auto& [key, value] : long_values) add_long_value(key, value);
+        for (const auto& [key, value] : long_values) add_long_value(key, value, input["file_path"].text());
         if (edit) add_diff(input["old_string"].text(), input["new_string"].text());
     }
 
 private:
     std::string exact(std::string_view text) const { return spelled_out(text, charset_); }
 
-    void add_long_value(const std::string& key, const Value& value) {
+    void add_long_value(const std::string& key, const Value& value, const std::string& file) {
         if (key == "plan" && value.is<std::string>()) return add_text(document_, value.text(), width_);
         add_text(document_, key + ':', width_, {Ink::faint});
         const auto holds_edit = [](const Value& item) { return is_edit(item.record()); };
         if (!value.list().empty() && std::ranges::all_of(value.list(), holds_edit)) {
             for (const Value& edit : value.list()) add_input(edit.record());
         } else if (key == "content" && value.is<std::string>()) {
-            add_diff("", value.text());
+            const auto replaced = text_on_disk(file);
+            if (!replaced) add_text(document_, "It replaces a file that cannot be shown here.", width_, {Ink::bad});
+            add_diff(replaced.value_or(""), value.text());
         } else {
             const Style style = key == "command" ? bold() : Style();
             add_code(document_, exact(text_of(value)), width_, {"│ ", Ink::accent}, style);

@@ -29,7 +29,7 @@ std::vector<Suggestion> suggest_folders(const std::string& typed, const std::str
 }
 
 std::vector<Suggestion> suggest_models(const std::string& typed) {
-    const std::vector<Suggestion> all{
+    std::vector<Suggestion> all{
         {"sonnet"}, {"opus"}, {"fable"}, {"haiku"}, {"auto", "whatever the agent is set up to use"}};
     if (std::ranges::count(all, typed, &Suggestion::text) > 0) return all;
     std::vector<Suggestion> found;

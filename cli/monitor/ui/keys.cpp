@@ -121,6 +121,8 @@ constexpr auto table = std::to_array<Binding>({
     {C::confirm, "a", A::remove_all, "yes, and its members too", "with its members"},
     {C::confirm, "n esc q", A::back, "no", "no"},
 
+    {C::notice, "esc ctrl+\\", A::back, "back to the fleet", "back to the fleet"},
+
     {C::help, "space", A::page_down, "read on", "more"},
     {C::help, "esc q ? f1", A::back, "close", "close"},
 
@@ -176,10 +178,26 @@ std::span<const Binding> key_table() {
 }
 
 std::string_view title_of(Context context) {
-    static constexpr auto titles =
-        std::to_array<std::string_view>({"Tree", "Filter or search", "Picking bubbles", "After m", "Queue", "Answering",
-                                         "Mail", "Thread", "Grid", "Output", "Dialogs", "Menus", "Confirming", "Help",
-                                         "Inside a bubble", "Typing", "Moving", "Every view", "Anywhere"});
+    static constexpr auto titles = std::to_array<std::string_view>({"Tree",
+                                                                    "Filter or search",
+                                                                    "Picking bubbles",
+                                                                    "After m",
+                                                                    "Queue",
+                                                                    "Answering",
+                                                                    "Mail",
+                                                                    "Thread",
+                                                                    "Grid",
+                                                                    "Output",
+                                                                    "Dialogs",
+                                                                    "Menus",
+                                                                    "Confirming",
+                                                                    "A notice",
+                                                                    "Help",
+                                                                    "Inside a bubble",
+                                                                    "Typing",
+                                                                    "Moving",
+                                                                    "Every view",
+                                                                    "Anywhere"});
     static_assert(titles.size() == static_cast<size_t>(Context::anywhere) + 1);
     return titles.at(static_cast<size_t>(context));
 }

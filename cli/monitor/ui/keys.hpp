@@ -23,6 +23,7 @@ enum class Context : uint8_t {
     form,
     menu,
     confirm,
+    notice,
     help,
     dive,
     typing,

@@ -183,6 +183,26 @@ private:
     ConfirmPlan plan_;
 };
 
+class Notice : public Dialog {
+public:
+    Notice(Desk& desk, std::string title, std::string text)
+        : Dialog(desk), title_(std::move(title)), text_(std::move(text)) {}
+
+    Contexts contexts() const override { return {Context::notice}; }
+    void act(Action /*action*/, std::string_view /*key*/) override { close(); }
+
+    void paint(Canvas& canvas, Rect area) override {
+        const int width = width_within(area, 60);
+        Document text;
+        add_text(text, text_, width);
+        canvas.put_lines(paint_frame(canvas, area, title_, width, static_cast<int>(text.size())), text);
+    }
+
+private:
+    std::string title_;
+    std::string text_;
+};
+
 }  // namespace
 
 void open_form(Desk& desk, FormPlan plan) {
@@ -191,6 +211,10 @@ void open_form(Desk& desk, FormPlan plan) {
 
 void open_menu(Desk& desk, MenuPlan plan) {
     desk.open<Menu>(std::move(plan));
+}
+
+void open_notice(Desk& desk, std::string title, std::string text) {
+    desk.open<Notice>(std::move(title), std::move(text));
 }
 
 void open_confirm(Desk& desk, ConfirmPlan plan) {

@@ -1,4 +1,4 @@
-// The three kinds of dialog: a form, a menu and a question of yes or no.
+// The kinds of dialog: a form, a menu, a question of yes or no, and a notice.
 #pragma once
 
 #include <functional>
@@ -48,5 +48,8 @@ struct ConfirmPlan {
     std::function<void()> yes_with_members;
 };
 void open_confirm(Desk& desk, ConfirmPlan plan);
+
+// No key that is part of typing closes it, or gets past it.
+void open_notice(Desk& desk, std::string title, std::string text);
 
 }  // namespace bubbles::monitor

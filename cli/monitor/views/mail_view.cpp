@@ -154,9 +154,9 @@ private:
     // The latest message, and as many before it as fit.
     static void paint_glance(Canvas& canvas, Rect area, const Thread& thread) {
         Document lines;
-        for (auto message = thread.rbegin(); message != thread.rend(); ++message) {
+        for (size_t count = thread.size(); count > 0; --count) {
             Document one;
-            add_message(one, *message, area.width);
+            add_message(one, thread[count - 1], area.width);
             if (!lines.empty()) one.emplace_back();
             if (!lines.empty() && std::ssize(lines) + std::ssize(one) > area.height) break;
             lines.insert(lines.begin(), one.begin(), one.end());

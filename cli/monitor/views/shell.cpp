@@ -140,7 +140,7 @@ void paint_desk(Desk& desk, Canvas& canvas) {
 }
 
 std::string title_of(const Desk& desk) {
-    const size_t needs = desk.queue.needs().size();
+    const size_t needs = desk.queue.needs().size() + desk.needs_elsewhere;
     return fmt::format("{}bubbles · {}", needs > 0 ? needing(needs) + " · " : "", desk.fleet.summary.name);
 }
 

@@ -175,6 +175,7 @@ void TreeView::paint_own_bar(Canvas& canvas, Rect bar) {
     desk().guard.shown(need == nullptr ? "" : need->key, now());
     if (!slot_for_.empty())
         return canvas.put(bar, {{"Slot for " + desk().fleet.name_of(slot_for_) + ':', bold(Ink::accent)}});
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): TreePane's would come back here
     if (need == nullptr) return View::paint_bar(canvas, bar);
 
     const Line line = line_of(*need);

@@ -132,7 +132,12 @@ public:
             report.prompt = input["prompt"].text();
             report.prompt_is_rewake = report.prompt.starts_with("<task-notification>");
         } else if (event == "PreToolUse") {
-            report.refusal = refusal_of_message_to(input["tool_input"]["to"].text());
+            report.ruling = refusal_of_message_to(input["tool_input"]["to"].text());
+        } else if (event == "PermissionRequest") {
+            // Plan mode sets --allowedTools aside, and a planner must still read and answer its mail.
+            const bool is_ours = input["tool_name"].text().starts_with("mcp__bubbles__");
+            if (is_ours && input["permission_mode"].text() == "plan")
+                report.ruling = write_verdict({"permission"}, {true});
         } else if (event == "PostToolUse") {
             report.passed_a_step = true;
         } else if (event == "Stop" || event == "StopFailure") {

@@ -20,7 +20,7 @@ struct HookReport {
     std::string prompt;          // it has just taken this
     bool prompt_is_rewake = false;
     bool passed_a_step = false;
-    std::string refusal;        // as a question: what to answer, since no bubble may do this
+    std::string ruling;         // as a question: the answer, where it needs no person
     bool awaits_tools = false;  // as a question: it holds the first turn back until it is answered
 };
 

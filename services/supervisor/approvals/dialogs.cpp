@@ -24,7 +24,7 @@ std::optional<std::string> verdict_for(Transaction& transaction, const Bubble& b
         const Value input = parse_json(hook_input);
         const HookReport report = provider.read_hook(input);
         if (report.awaits_tools && !bubble.has_tools) return std::nullopt;
-        if (!report.refusal.empty()) return report.refusal;
+        if (!report.ruling.empty()) return report.ruling;
         question = provider.read_question(input);
     } catch (const Error&) {
         return "";  // the dialog on screen is still there to answer

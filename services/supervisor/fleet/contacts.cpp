@@ -43,7 +43,8 @@ std::vector<Bubble> contacts_of(Transaction& transaction, FleetId fleet, BubbleI
         if (other.id != owner) contacts.push_back(std::move(other));
     }
     std::ranges::sort(contacts, in_tree_order, &Bubble::address);
-    contacts.erase(std::ranges::unique(contacts, {}, &Bubble::id).begin(), contacts.end());
+    const auto same = [](const Bubble& one, const Bubble& other) { return one.id == other.id; };
+    contacts.erase(std::unique(contacts.begin(), contacts.end(), same), contacts.end());
     return contacts;
 }
 

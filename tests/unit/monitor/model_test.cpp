@@ -1,13 +1,15 @@
 // The tree, the queue, approvals and threads.
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <random>
 
-#include "cli/monitor/model/diff.hpp"
 #include "cli/monitor/model/pictures.hpp"
 #include "cli/monitor/model/request.hpp"
 #include "cli/monitor/model/threads.hpp"
 #include "cli/monitor/model/wording.hpp"
+#include "common/diff.hpp"
+#include "common/files.hpp"
 #include "common/json.hpp"
 #include "common/text.hpp"
 
@@ -201,6 +203,16 @@ TEST(Request, AnEditIsADiff) {
         R"({"file_path": "a.py", "old_string": "one\ntwo\n\nend", "new_string": "one\n2\n\nend", "replace_all": true})");
     EXPECT_THAT(texts_of(describe(approval, 40, Charset::unicode)),
                 ElementsAre("file_path: a.py", "replace_all: true", "  one", "- two", "+ 2", "  ", "  end"));
+}
+
+TEST(Request, AWriteShowsWhatItWouldReplace) {
+    const std::string file = testing::TempDir() + "write-" + std::to_string(getpid());
+    const Approval approval = permission("Write", to_json(Record{{"file_path", file}, {"content", "kept\nnew\n"}}));
+    const auto shown = [&] { return texts_of(describe(approval, 200, Charset::unicode)); };
+    replace_file(file, "kept\nlost\n");
+    EXPECT_THAT(shown(), ElementsAre("file_path: " + file, "content:", "  kept", "- lost", "+ new"));
+    unlink(file.c_str());
+    EXPECT_THAT(shown(), ElementsAre("file_path: " + file, "content:", "+ kept", "+ new"));
 }
 
 TEST(Diff, HoldsBothTextsWhole) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace bubbles::monitor {
+namespace bubbles {
 
 struct DiffLine {
     char sign;  // ' ', '-' or '+'
@@ -17,4 +17,4 @@ struct DiffLine {
 // Every line of both texts is in it, even the empty one that follows a final line break in only one of them.
 std::vector<DiffLine> diff_lines(std::string_view before, std::string_view after);
 
-}  // namespace bubbles::monitor
+}  // namespace bubbles

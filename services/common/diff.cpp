@@ -1,11 +1,11 @@
-#include "cli/monitor/model/diff.hpp"
+#include "common/diff.hpp"
 
 #include <algorithm>
 #include <cstdint>
 
 #include "common/text.hpp"
 
-namespace bubbles::monitor {
+namespace bubbles {
 namespace {
 
 // Past this many pairs of lines the changed part shows as removed, then added: still true, and still instant.
@@ -52,4 +52,4 @@ std::vector<DiffLine> diff_lines(std::string_view before, std::string_view after
     return lines;
 }
 
-}  // namespace bubbles::monitor
+}  // namespace bubbles
