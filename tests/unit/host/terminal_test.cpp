@@ -169,7 +169,8 @@ TEST(Screen, APaintedTerminalGoesOnLikeTheOriginal) {
         const Result copy = play(painted, false);
         ASSERT_TRUE(copy.snapshot.cursor == original.snapshot.cursor) << "seed " << seed;
         ASSERT_EQ(encode_lines(copy.snapshot.lines), encode_lines(original.snapshot.lines)) << "seed " << seed;
-        ASSERT_EQ(shown(painted + "\x1b[2K" + after), shown(before + "\x1b[2K" + after)) << "seed " << seed;
+        const std::string probe = "\x1b[2K" + after;
+        ASSERT_EQ(shown(painted + probe), shown(before + probe)) << "seed " << seed;
     }
 }
 
