@@ -70,6 +70,11 @@ void EventLoop::post(std::vector<Callback> callbacks) {
     if (first) eventfd_write(doorbell_.get(), 1);
 }
 
+void EventLoop::discard_posted() {
+    const std::lock_guard lock(posted_lock_);
+    posted_.clear();
+}
+
 int EventLoop::run() {
     const int status = sd_event_loop(handle());
     require(status, "run the event loop");

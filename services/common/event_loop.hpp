@@ -47,6 +47,9 @@ public:
     // Runs these on the loop, in order. The only member that other threads may call.
     void post(std::vector<Callback> callbacks);
 
+    // For when what they hold is about to go.
+    void discard_posted();
+
     int run();
     void exit(int status);
     sd_event* handle() const { return event_.get(); }

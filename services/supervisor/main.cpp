@@ -119,6 +119,8 @@ int supervise(const Installation& installation, const Log& log, bool standalone)
     // The threads go first: their operations use all of the above.
     store.close();
     slow_reads.close();
+    // Their last results hold calls, which must not outlive the bus.
+    loop.discard_posted();
     return exit_status;
 }
 

@@ -126,6 +126,16 @@ TEST_F(Services, DatabaseUrlUsesAnExistingServerAndLeavesItRunning) {
     EXPECT_THAT(column(json({"list"}), "persona"), Not(Contains("kept")));
 }
 
+TEST_F(Services, AStopAmidCallsIsNotTakenForACrash) {
+    const Words list = bus_call(fleet_path(), "Fleet", "List") + Words{"a{sv}", "0"};
+    const std::string callers = "for _ in 1 2 3 4; do (while " + shell_quoted(list) + "; do :; done) & done; wait";
+    Program calls = home.start({"sh", "-c", callers});
+    eventually("the calls to begin", [&] { return contains(calls.output(), "root"); });
+    ctl({"daemon", "stop", "--yes"}).succeeded();
+    calls.finish();
+    EXPECT_NE(ctl({"daemon", "status", "--no-start"}).status, 0);
+}
+
 TEST_F(Services, CallsRideOutTheSupervisorsDeath) {
     const pid_t agent = pid_of(spawn_command("api"));
     const pid_t database = database_pid();

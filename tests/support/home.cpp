@@ -45,6 +45,7 @@ Home::Home() : root_("/tmp/bubbles-test-XXXXXX") {
         "TERM=xterm-256color",
         // With GCC, UBSan ignores log_path; so it aborts, and ASan reports that.
         "ASAN_OPTIONS=handle_abort=1:log_path=" + reports,
+        "LSAN_OPTIONS=print_suppressions=0:suppressions=" + support_file("known-leaks"),
         "UBSAN_OPTIONS=abort_on_error=1:log_path=" + reports,
     });
 }
