@@ -16,7 +16,10 @@ void Run::push(const std::string& line) {
 }
 
 void Run::on_tools_listed() {
-    if (!bubble_.has_tools) persist(note_tools_loaded);
+    // Claude takes the list in on a timer of its own, and gives no sign of having done so.
+    constexpr std::chrono::milliseconds taking_in(100);
+    if (bubble_.has_tools) return;
+    retries_.push_back(services_.loop.after(taking_in, [this] { persist(note_tools_loaded); }));
 }
 
 void Run::send(const Frame& frame) {
