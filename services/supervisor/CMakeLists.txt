@@ -1,4 +1,4 @@
-# Each folder is a library, and may use only those that it names here, and theirs. scripts/check_includes.py sees to it.
+# Each folder is a library, and may use only those that it names here, and theirs. scripts/check_structure.py sees to it.
 bubbles_library(log log bubbles_common)
 bubbles_library(jobs jobs bubbles_common Threads::Threads)
 bubbles_library(store store bubbles_jobs)

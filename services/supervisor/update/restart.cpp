@@ -91,7 +91,7 @@ Updater::~Updater() {
 }
 
 void Updater::act_on_trial(const Versions& versions) {
-    const Verdict verdict = judge_trial(versions);
+    const TrialVerdict verdict = judge_trial(versions);
     if (!verdict.failed.empty()) {
         history_.problem = fmt::format("version {} did not start, so {} runs again: {}", verdict.failed, version(),
                                        trimmed(verdict.reason));

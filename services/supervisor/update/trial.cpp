@@ -23,7 +23,7 @@ std::string take_reason(const Versions& versions) {
 
 }  // namespace
 
-Verdict judge_trial(const Versions& versions) {
+TrialVerdict judge_trial(const Versions& versions) {
     if (const std::string current = versions.at(Stage::current);
         versions.at(Stage::trial) == prefix() && current != prefix()) {
         versions.put(Stage::previous, current);

@@ -5,14 +5,14 @@
 
 namespace bubbles {
 
-struct Verdict {
+struct TrialVerdict {
     bool switched = false;  // this version was on trial, and is now the current one
     std::string failed;     // or another was, and did not start
     std::string reason;
 };
 
 // For a supervisor that has come to serve.
-Verdict judge_trial(const Versions& versions);
+TrialVerdict judge_trial(const Versions& versions);
 // For one that has served for a while, or ends as it was asked to.
 void pass_trial(const Versions& versions);
 

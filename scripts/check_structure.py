@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Fails if a source includes a header of a library that its CMake target does not link, or if libraries link in a circle.
+"""Finds what the compiler cannot, since it sees one source at a time and all of services/ is on every include path.
 
-The compiler cannot tell, since all of services/ is on every include path.
+That is a header of a library that the source's CMake target does not link, libraries that link in a circle, and two
+types of one name, of which the linker would keep one destructor for both.
 """
 
 import graphlib
@@ -74,9 +75,28 @@ def faults(targets: Targets) -> Iterator[str]:
                 yield f"{file.relative_to(TOP)}:{number}: {user} does not link {used}, which has {header.name}"
 
 
+def shared_types_of(file: Path) -> Iterator[str]:
+    namespaces: list[str] = []
+    for line in file.read_text().splitlines():
+        if opened := re.fullmatch(r"namespace ?([\w:]*) \{", line):
+            namespaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            namespaces.pop()
+        elif (defined := re.match(r"(?:struct|class|enum class|enum) (\w+)( final)?( :.*| \{)", line)) and all(namespaces):
+            yield "::".join([*namespaces, defined[1]])
+
+
+def name_clashes() -> Iterator[str]:
+    homes: dict[str, Path] = {}
+    for file in files_named("*.[ch]pp"):
+        for name in shared_types_of(file):
+            if homes.setdefault(name, file) != file:
+                yield f"{file.relative_to(TOP)}: {name} is also a type of {homes[name].relative_to(TOP)}"
+
+
 def main() -> int:
     try:
-        found = list(faults(Targets()))
+        found = [*faults(Targets()), *name_clashes()]
     except graphlib.CycleError as cycle:
         found = ["libraries link in a circle: " + ", ".join(cycle.args[1])]
     for fault in found:
