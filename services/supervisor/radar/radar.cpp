@@ -33,8 +33,8 @@ bool Radar::is_at_work(const Bubble& bubble) const {
 void Radar::on_bubble(const Bubble* before, const Bubble& bubble) {
     const auto station = stations_.find(bubble.fleet);
     if (bubble.is_root() && bubble.deleted && station != stations_.end()) {
-        for (const auto& done : stations_.extract(station).mapped().waiting)
-            done(Error(Code::not_found, "the fleet has been removed"));
+        const auto removed = stations_.extract(station);
+        for (const auto& done : removed.mapped().waiting) done(Error(Code::not_found, "the fleet has been removed"));
         return;
     }
     if (before == nullptr ? is_at_work(bubble) : is_at_work(*before) != is_at_work(bubble) || before->dir != bubble.dir)
