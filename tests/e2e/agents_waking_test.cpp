@@ -4,6 +4,8 @@
 #include <random>
 
 #include "common/error.hpp"
+#include "common/installation.hpp"
+#include "common/json.hpp"
 #include "common/text.hpp"
 #include "support/end_to_end.hpp"
 
@@ -29,6 +31,11 @@ struct Waking : EndToEnd {
             }
         }
         return numbers;
+    }
+
+    void await_queued_notice() const {
+        const Words queued{"grep", "-rq", "enqueue.*📬", home.path() + "/.claude/projects"};
+        eventually("claude's transcript to show the notice in its queue", [&] { return home.run(queued).status == 0; });
     }
 
     void await_all_read(const std::string& address) const {
@@ -69,8 +76,7 @@ TEST_F(Waking, ABusyAgentGetsMailAtItsNextStep) {
     model().await("@gate busy");
     await_state("api", "working");
     ctl({"send", "api", "While you work", "the schema changed"}).succeeded();
-    const Words queued{"grep", "-rq", "enqueue.*📬", home.path() + "/.claude/projects"};
-    eventually("claude's transcript to show the notice in its queue", [&] { return home.run(queued).status == 0; });
+    await_queued_notice();
     model().open("busy");
 
     model().await("the schema changed");
@@ -153,6 +159,38 @@ TEST_F(Waking, MailThatTheAgentDoesNotFetchStaysDelivered) {
     await_screen("api", "ok");
     EXPECT_EQ(await_state("api", "idle")["unread"].integer(), 1);
     EXPECT_THAT(column(json({"sent"}), "status"), ElementsAre("delivered"));
+}
+
+TEST_F(Waking, AReminderIsOwedAcrossAKillOfTheSupervisor) {
+    model().ignore_mail();
+    spawn_agent("api", "@gate busy\n" + call_bubbles("contacts") + "@gate end\n@say finished");
+    model().await("@gate busy");
+    await_state("api", "working");
+    ctl({"send", "api", "Unheeded"}).succeeded();
+    await_queued_notice();
+    model().open("busy");
+    model().await("📬");
+
+    kill_supervisor();
+    model().open("end");
+    model().await("Still unread: 📬");
+}
+
+TEST_F(Waking, MailThatIsConfirmedAsItsAgentEndsStartsItAgain) {
+    // In place of the agent, which is frozen until then, a process of its own confirms the notice at the stop.
+    const std::string late =
+        fmt::format("(trap '' HUP; sleep 1000 & trap : TERM; touch ready; wait; {} hook <late) >/dev/null 2>&1 &",
+                    shell_quoted({service_program("bubble-bridge")}));
+    const Record hook{{"hooks", List{Record{{"type", "command"}, {"command", "[ -e ready ] && exit; " + late}}}}};
+    use_settings(to_json(Record{{"hooks", Record{{"SessionStart", List{hook}}}}}));
+    spawn_idle_agent("api");
+    eventually("that process", [&] { return home.has("ready"); });
+    kill(pid_of("api"), SIGSTOP);
+    const std::string id = ctl({"send", "api", "Just in time", "@reply got it"}).line();
+    home.write("late", to_json(Record{{"hook_event_name", "UserPromptSubmit"},
+                                      {"prompt", "📬 Bubbles mail up to #" + id + ":"}}));
+    ctl({"sleep", "api"}).succeeded();
+    await_mail("Re: Just in time");
 }
 
 TEST_F(Waking, TheRewakeHookServesWhereTheUserRefusesTheInboxSocket) {

@@ -118,4 +118,8 @@ void mark_announced(Transaction& transaction, Bubble& bubble, int64_t newest) {
         {bubble.id, newest});
 }
 
+void announce_afresh(Transaction& transaction, Bubble& bubble) {
+    update_bubble(transaction, bubble, "announced = 0", {bubble.id});
+}
+
 }  // namespace bubbles

@@ -50,5 +50,6 @@ void mark_read(Transaction& transaction, BubbleId reader, const std::vector<int6
 
 // The agent confirmed a notice of its mail up to `newest`.
 void mark_announced(Transaction& transaction, Bubble& bubble, int64_t newest);
+void announce_afresh(Transaction& transaction, Bubble& bubble);
 
 }  // namespace bubbles

@@ -36,6 +36,7 @@ WakeDecision decide_wake(WakeMemory memory, const Inbox& inbox, State state, Mom
     if (!notice) {
         if (needs_notice(inbox, state)) return send(memory.first_door(), false);
         const bool remind = state == State::idle && std::exchange(memory.owes_reminder, false) && inbox.unread > 0;
+        if (remind) memory.reminded_of = inbox.newest;
         return {.memory = memory, .remind = remind};
     }
 

@@ -27,6 +27,7 @@ struct Notice {
 struct WakeMemory {
     std::optional<Notice> on_its_way;
     bool owes_reminder = false;  // it was told in the middle of other work, which may have put the mail out of mind
+    int64_t reminded_of = 0;
     bool inbox_has_confirmed = false;
     bool rewake_has_confirmed = false;
 
@@ -38,7 +39,7 @@ struct WakeDecision {
     WakeMemory memory;
     bool send = false;  // memory.on_its_way is new
     std::optional<Moment> look_again_at;
-    bool remind = false;  // once, and with no confirmation expected
+    bool remind = false;  // what is unread is to count as news again
 };
 
 WakeDecision decide_wake(WakeMemory memory, const Inbox& inbox, State state, Moment now);

@@ -121,7 +121,8 @@ private:
             follow_session(transaction_, bubble_);
             if (is_plain_agent(bubble_)) update_bubble(transaction_, bubble_, "conversed = true", {bubble_.id});
         }
-        if (const auto newest = notice_in(report.prompt)) {
+        // An agent that is being ended will not read, so its mail must stay news, which starts it again.
+        if (const auto newest = notice_in(report.prompt); newest && !bubble_.ending) {
             (report.prompt_is_rewake ? signs_.rewake_confirmed : signs_.inbox_confirmed) = true;
             count_notice(*newest);
             mark_announced(transaction_, bubble_, *newest);

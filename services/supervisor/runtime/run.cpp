@@ -10,6 +10,7 @@
 #include "common/run_files.hpp"
 #include "common/unix_socket.hpp"
 #include "supervisor/fleet/runs.hpp"
+#include "supervisor/messages/message.hpp"
 #include "supervisor/runtime/survivors.hpp"
 
 namespace bubbles {
@@ -32,7 +33,8 @@ Run::Run(const RunServices& services, Bubble bubble)
     : services_(services),
       bubble_(std::move(bubble)),
       socket_(services.socket_of(bubble_.run)),
-      waker_(services.loop, bubble_, [this](const Frame& frame) { send(frame); }) {}
+      waker_(
+          services.loop, bubble_, [this](const Frame& frame) { send(frame); }, [this] { persist(announce_afresh); }) {}
 
 void Run::begin() {
     if (link()) return act_on_row();

@@ -32,8 +32,11 @@ void Waker::reconsider(const WakeSigns& signs) {
     memory_ = decision.memory;
     // The host keeps a notice for a door that nobody holds, and would deliver it long after it mattered.
     if (earlier && (decision.send || !memory_.on_its_way)) send_(notice_frame(earlier->door, ""));
-    if (decision.send) send_(notice_frame(memory_.on_its_way->door, notice_text(bubble_.inbox, tool)));
-    if (decision.remind) send_(notice_frame(memory_.first_door(), "Still unread: " + notice_text(bubble_.inbox, tool)));
+    if (decision.send) {
+        const char* opening = memory_.reminded_of == bubble_.inbox.newest ? "Still unread: " : "";
+        send_(notice_frame(memory_.on_its_way->door, opening + notice_text(bubble_.inbox, tool)));
+    }
+    if (decision.remind) remind_();
     timer_ = decision.look_again_at ? loop_.after(*decision.look_again_at - now, [this] { reconsider(); })
                                     : EventLoop::Source();
 }
