@@ -159,6 +159,7 @@ void Desk::announce(std::string text) {
 }
 
 void Desk::carry_out(std::string doing, std::function<void(Supervisor&)> call, std::string done) {
+    supervisor.require_answer();
     status = {std::move(doing), false, Instant::max()};
     background.run_in_turn(
         [this, call = std::move(call), done = std::move(done)](Supervisor& own) {

@@ -93,11 +93,11 @@ void Monitor::turn() {
         dirty_ = desk_.previews.read() || dirty_;
     }
     run_timers();
-    if (desk_.supervisor.is_silent() && !awaits_answer_) await_answer();
+    if (desk_.supervisor.is_silent() && !awaits_answer_) await_answer(0s);
 }
 
 // What was missed meanwhile is read as after a restart.
-void Monitor::await_answer() {
+void Monitor::await_answer(std::chrono::seconds pause) {
     awaits_answer_ = dirty_ = true;
     reload_at_.reset();
     const auto end_silence = [this] {
@@ -106,11 +106,17 @@ void Monitor::await_answer() {
         if (desk_.connected) reload_at_ = now();
     };
     desk_.background.run(
-        [end_silence](Supervisor& own) {
+        [end_silence, pause](Supervisor& own) {
+            std::this_thread::sleep_for(pause);
             own.await_answer();
             return end_silence;
         },
-        [end_silence](const std::string& /*why*/) { end_silence(); });
+        [this, end_silence](const std::string& why) {
+            if (!desk_.connected) return end_silence();
+            // Its database is down, and each try from this thread would hold up the keys again.
+            desk_.complain(why);
+            await_answer(retry_interval);
+        });
 }
 
 Instant Monitor::next_deadline() const {

@@ -34,7 +34,7 @@ private:
     void attempt(const std::function<void()>& step);
 
     void take_steps();
-    void await_answer();
+    void await_answer(std::chrono::seconds pause);
     void read_input();
     void handle(const Input& input);
     void read_signals();

@@ -17,15 +17,23 @@ namespace bubbles::monitor {
 namespace {
 
 // A healthy one answers in well under a millisecond, however busy its database is.
-constexpr std::chrono::seconds pulse_patience{2};
+constexpr std::chrono::seconds supervisor_patience{2};
+// Longer, since the call takes its turn behind others' commits.
+constexpr std::chrono::seconds database_patience{4};
 // So that a burst of calls is checked once.
 constexpr std::chrono::milliseconds pulse_lasts{50};
 
-// Manager.Ping, with a time-out of its own.
+// The cheapest calls without the database and with it, each with a time-out of its own.
 struct Pulse {
     explicit Pulse(sdbus::IProxy& given) : manager(given) {}
-    void feel() {
-        manager.callMethod("Ping").onInterface("org.bubbles.Supervisor1.Manager").withTimeout(pulse_patience);
+    void of_supervisor() {
+        manager.callMethod("Ping").onInterface("org.bubbles.Supervisor1.Manager").withTimeout(supervisor_patience);
+    }
+    void of_database() {
+        manager.callMethod("ListTokens")
+            .onInterface("org.bubbles.Supervisor1.Tokens")
+            .withTimeout(database_patience)
+            .withArguments(Record());
     }
 
     sdbus::IProxy& manager;
@@ -54,20 +62,29 @@ Supervisor::Supervisor(const Installation& installation)
 Supervisor::~Supervisor() = default;
 
 client::Session& Supervisor::session() {
-    if (!is_silent_ && std::chrono::steady_clock::now() >= next_pulse_) {
-        try {
-            session_->call<Pulse>(manager_path, Repeat::never, [](Pulse& pulse) { pulse.feel(); });
-        } catch (const Error& error) {
-            note_failure(error);  // the call itself deals with any other
-        }
-        next_pulse_ = std::chrono::steady_clock::now() + pulse_lasts;
-    }
-    if (is_silent_) fail(Code::timed_out, "The supervisor does not answer, so nothing was asked of it.");
+    require_answer();
     return *session_;
 }
 
+void Supervisor::require_answer() {
+    if (!is_silent() && std::chrono::steady_clock::now() >= next_pulse_) {
+        std::string_view asked = "supervisor";
+        try {
+            session_->call<Pulse>(manager_path, Repeat::never, [&](Pulse& pulse) {
+                pulse.of_supervisor();
+                asked = "database";
+                pulse.of_database();
+            });
+        } catch (const Error& error) {
+            if (error.code() == Code::timed_out) silent_part_ = asked;  // the call itself deals with any other
+        }
+        next_pulse_ = std::chrono::steady_clock::now() + pulse_lasts;
+    }
+    if (is_silent()) fail(Code::timed_out, "The {} does not answer, so nothing was asked of it.", silent_part_);
+}
+
 void Supervisor::note_failure(const Error& error) {
-    if (error.code() == Code::timed_out) is_silent_ = true;
+    if (error.code() == Code::timed_out && !is_silent()) silent_part_ = "supervisor";
 }
 
 // It needs the database too.

@@ -55,12 +55,14 @@ public:
     void listen();
     News take_news();
 
-    // Once it listens it has keys to serve, so it makes sure of an answer before it calls. While the supervisor is
-    // silent, each call fails at once. Another connection can await_answer(), and then end the silence.
-    bool is_silent() const { return is_silent_; }
+    // Once it listens it has keys to serve, so it makes sure of an answer before it calls. While the supervisor or
+    // its database is silent, each call fails at once. Another connection can await_answer(), and then end the silence.
+    void require_answer();
+    bool is_silent() const { return !silent_part_.empty(); }
+    std::string_view silent_part() const { return silent_part_; }
     void note_failure(const Error& error);
     void await_answer();
-    void end_silence() { is_silent_ = false; }
+    void end_silence() { silent_part_ = {}; }
 
     std::string open_fleet(const std::optional<std::string>& directory);
     std::string find_fleet(const std::optional<std::string>& directory);
@@ -191,7 +193,7 @@ private:
     std::unique_ptr<client::Session> session_;
     News news_;
     std::chrono::steady_clock::time_point next_pulse_ = std::chrono::steady_clock::time_point::max();
-    bool is_silent_ = false;
+    std::string_view silent_part_;
 };
 
 // The same for each try at sending the same thing, so that a retry makes no second copy.

@@ -1,6 +1,7 @@
 // The command line, the monitor's ways of ending, and the terminals that it works on.
 #include <csignal>
 
+#include "common/process_family.hpp"
 #include "e2e/monitor_fixture.hpp"
 
 namespace bubbles::test {
@@ -146,6 +147,26 @@ TEST_F(MonitorProgram, ItReconnectsAndNeverRestartsASupervisorThatWasStopped) {
     spawn_echo("tests");
     see("0.3 tests");
     see_no("supervisor away");
+}
+
+TEST_F(MonitorProgram, ItMovesAndQuitsWhileTheDatabaseHangs) {
+    spawn_echo("api");
+    spawn_echo("docs");
+    await_state("docs", "running");
+    open();
+    const auto database = family_below(static_cast<pid_t>(json({"daemon", "status"})["database_pid"].integer()));
+    for (const pid_t process : database) kill(process, SIGSTOP);
+    press({"j"});
+    see("database not answering");
+    // Closing would wait for a stop that had been taken on.
+    press({"S"});
+    see("nothing was asked of it");
+    press({"j"});
+    see_selected("0.2 docs");
+    press({"q"});
+    EXPECT_EQ(terminal().await_exit(), 0);
+    for (const pid_t process : database) kill(process, SIGCONT);
+    EXPECT_EQ(show("api")["state"].text(), "running");
 }
 
 TEST_F(MonitorProgram, ItNeedsNeitherColourNorUnicode) {

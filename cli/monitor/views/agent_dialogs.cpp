@@ -78,6 +78,7 @@ void ask_for_follow_up(Desk& desk, const Place& place, const Bubble& bubble) {
     const auto send = [&desk, place, name, key = draft_key(desk, draft)](const Form& form, const std::string&) {
         const std::string& prompt = prompt_in(form);
         if (trimmed(prompt).empty()) fail(Code::invalid, "The prompt is empty.");
+        desk.supervisor.require_answer();
         desk.status = {"Sending to " + name + "…", false, Instant::max()};
         desk.background.run_in_turn(
             [&desk, place, name, prompt](Supervisor& own) {

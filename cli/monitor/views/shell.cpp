@@ -58,7 +58,8 @@ void paint_header(Desk& desk, Canvas& canvas, Rect row) {
                               count_of(tally.running, "running", {}),
                               count_of(tally.asleep, "asleep", {Ink::faint}),
                               count_of(tally.stopped, "stopped", {Ink::faint})};
-    if (desk.supervisor.is_silent()) counts = {{"supervisor not answering, waiting for it", bold(Ink::bad)}};
+    if (desk.supervisor.is_silent())
+        counts = {{fmt::format("{} not answering, waiting for it", desk.supervisor.silent_part()), bold(Ink::bad)}};
     if (!desk.connected) counts = {{"supervisor away, waiting for it", bold(Ink::bad)}};
     Line left = dotted({{"bubbles", bold(Ink::accent)}, {shortened(fleet.name, 24), bold()}});
     left.emplace_back("   ");
