@@ -83,6 +83,10 @@ struct Group {
 
 struct Approval {
     static Approval from(const Record& record);
+    // Whether the agent's own screen waits on it, as is_dialog() of the schema has it.
+    bool is_dialog() const {
+        return kind == "permission" || kind == "question" || (kind == "plan" && tool != "builder");
+    }
 
     int64_t id = 0;
     std::string address;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/monitor/model/request.hpp"
 #include "common/text.hpp"
@@ -73,8 +74,12 @@ std::vector<Need> Queue::rebuild(const Fleet& fleet, Instant now) {
 void Queue::add_dialogs(const Fleet& fleet, Instant now) {
     const auto known = std::exchange(waiting_since_, {});
     next_change_.reset();
+    std::set<std::string_view> explained;
+    for (const Approval& approval : fleet.approvals) {
+        if (approval.is_dialog()) explained.insert(approval.address);
+    }
     for (const auto& [address, bubble] : fleet.bubbles) {
-        if (bubble.state != "waiting" || std::ranges::count(fleet.approvals, address, &Approval::address) > 0) continue;
+        if (bubble.state != "waiting" || explained.contains(address)) continue;
         const auto seen = known.find(address);
         const Instant first_seen = built_ ? now : now - settling;
         const Instant due = (waiting_since_[address] = seen == known.end() ? first_seen : seen->second) + settling;

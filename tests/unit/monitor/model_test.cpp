@@ -173,6 +173,17 @@ TEST(Queue, WaitingWithoutAnApprovalCountsOnlyOnceItLasts) {
     EXPECT_EQ(queue.next_change(), std::nullopt);
 }
 
+TEST(Queue, ARequestThatTheScreenDoesNotWaitOnHidesNoDialog) {
+    Fleet fleet = fleet_of({"0.1"});
+    fleet.bubbles["0.1"].state = "waiting";
+    for (const std::string kind : {"permission", "spawn", "check", "land", "introduction"}) {
+        fleet.approvals = {{.id = 1, .address = "0.1", .kind = kind}};
+        Queue queue;
+        queue.rebuild(fleet, start);
+        EXPECT_EQ(queue.find("dialog 0.1") != nullptr, kind != "permission") << kind;
+    }
+}
+
 TEST(AnswerGuard, AKeyNeverLandsOnANeedThatJustTookAnothersPlace) {
     AnswerGuard guard;
     guard.shown("first", start);
