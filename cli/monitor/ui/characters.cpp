@@ -61,9 +61,9 @@ std::string spelled_out(std::string_view text, Charset charset) {
     std::string shown;
     while (!text.empty()) {
         const char32_t point = take_point(text);
-        const auto category = utf8proc_category(static_cast<int32_t>(point));
-        const bool visible =
-            cells_of(point) > 0 && category != UTF8PROC_CATEGORY_ZS && category != UTF8PROC_CATEGORY_CN;
+        const utf8proc_property_t& known = *utf8proc_get_property(static_cast<int32_t>(point));
+        const bool visible = cells_of(point) > 0 && known.ignorable == 0 && known.category != UTF8PROC_CATEGORY_ZS &&
+                             known.category != UTF8PROC_CATEGORY_CN;
         if (point < 0x80 || (charset == Charset::unicode && visible)) {
             shown += to_utf8(point);
         } else {

@@ -10,6 +10,7 @@ namespace {
 
 constexpr int gap = 2;
 constexpr size_t widest_cell = 44;
+constexpr int narrowest_text = 8;
 
 }  // namespace
 
@@ -32,8 +33,9 @@ void Table::fill(std::vector<Column> columns, Document rows) {
 
 Line Table::aligned(const Line& cells, int room) const {
     Line line;
-    // Half of a figure would read as another figure.
-    for (size_t index = 0; index < cells.size() && (!columns_[index].is_figure || widths_[index] <= room); ++index) {
+    for (size_t index = 0; index < cells.size(); ++index) {
+        // Half of a figure would read as another figure, and a stub of text as nothing.
+        if (room < (columns_[index].is_figure ? widths_[index] : std::min(widths_[index], narrowest_text))) break;
         const Piece& cell = cells[index];
         const bool is_last = index + 1 == cells.size();
         const std::string padding(widths_[index] - width_of(cell.text), ' ');

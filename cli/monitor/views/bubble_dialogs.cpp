@@ -27,7 +27,7 @@ std::optional<FormField> node_field(Desk& desk) {
 }
 
 FormField grant_field(bool granted) {
-    return yes_or_no("May spawn", granted, "bubbles of its own; they may not");
+    return yes_or_no("May spawn", granted, "bubbles of its own, which may not spawn");
 }
 
 }  // namespace

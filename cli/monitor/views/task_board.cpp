@@ -77,10 +77,13 @@ public:
         if (selected() == nullptr) return canvas.put_centred(area, {{{"No tasks yet. n assigns one.", Ink::faint}}});
         const int shown = std::clamp(area.width / narrowest_lane, 1, lane_count);
         first_lane_ = std::clamp(std::clamp(first_lane_, lane_ - shown + 1, lane_), 0, lane_count - shown);
+        const Rect headings = area.row(0);
         for (int left = shown; left > 0; --left) {
             paint_lane(canvas, area.cut_left((area.width - left + 1) / left), first_lane_ + shown - left);
             if (left > 1) canvas.vertical_rule(area.cut_left(1));
         }
+        if (first_lane_ > 0) canvas.put(headings, {{"‹", Ink::accent}});
+        if (first_lane_ + shown < lane_count) canvas.put_apart(headings, {}, {{"›", Ink::accent}});
     }
 
     void paint_bar(Canvas& canvas, Rect bar) override {

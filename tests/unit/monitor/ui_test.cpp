@@ -200,6 +200,7 @@ TEST(Theme, FitsWhatTheTerminalHas) {
 
 TEST(Characters, WhatCannotBeSeenIsSpelledOut) {
     EXPECT_EQ(spelled_out("rm\u00a0a\u200d é", Charset::unicode), "rm\\u00a0a\\u200d é");
+    EXPECT_EQ(spelled_out("a\u3164b", Charset::unicode), "a\\u3164b");  // a letter that is drawn as a blank
     EXPECT_EQ(spelled_out("é", Charset::ascii), "\\u00e9");
     EXPECT_EQ(in_ascii("╭─● é"), "+-* ?");
 }
