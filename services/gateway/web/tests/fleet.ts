@@ -13,7 +13,9 @@ export async function terminal(stage: Stage) {
 
   // The page's own keys, 1 to 7 and j among them, go to the terminal here.
   await page.keyboard.type("printf '\\e[38;2;255;128;0mjé-%s\\e[0m\\n' $((123 + 456))\n");
-  assert.equal(await screen.getByText("jé-579").evaluate((text) => getComputedStyle(text).color), "rgb(255, 128, 0)");
+  // Each repaint replaces a row's elements, and one that has left the page has no colour.
+  const colour = () => screen.getByText("jé-579").evaluate((text) => getComputedStyle(text).color);
+  await eventually(async () => assert.equal(await colour(), "rgb(255, 128, 0)"));
   assert.match(await ctl("capture", "shell"), /jé-579/);
 
   await page.setViewportSize({ width: 1000, height: 500 });
@@ -27,7 +29,8 @@ export async function terminal(stage: Stage) {
   const mobile = await stage.signedIn(phone);
   await visit(mobile, "fleet", "0.1", "terminal");
   await shows(mobile, "rows-");
-  await mobile.keyboard.type("sh -c 'echo began-$((1 + 1)); exec cat'\n");
+  // It is cat that prints this, so it is cat that the signal finds.
+  await mobile.keyboard.type("cat <(echo began-$((1 + 1))) -\n");
   await shows(mobile, "began-2");
   await button(mobile, "Ctrl+C").tap();
   await mobile.keyboard.type("echo ended-$?");
