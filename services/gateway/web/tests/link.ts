@@ -29,22 +29,27 @@ export async function reconnecting(stage: Stage) {
   await terminal.keyboard.type("echo back-$((6 * 8))\n");
   await shows(terminal, "back-48");
 
-  // The message arrives and its answer is lost. Sent again, even after a reload, it is there once.
+  // The message arrives and its answer is lost. Sent again, even after a reload and with more, it is there once.
   await page.route("**/Rooms/Say", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await field.press("Enter");
   await shows(log, "written meanwhile");
   await shows(page, "Not sent");
   await page.reload();
+  await field.fill(`${await field.inputValue()}\nand more`);
   await field.press("Enter");
   await page.keyboard.type("and then\n");
   await shows(log, "and then");
   const { messages } = await stage.api<{ messages: RoomMessage[] }>("Rooms/History", { room: "ops" });
   assert.deepEqual(
     messages.map(({ body }) => body),
-    ["missed", "written meanwhile", "and then"],
+    ["missed", "written meanwhile", "and more", "and then"],
   );
 
+  // The supervisor's return has the page ask again how it is.
+  const daemon = { health: "the disk is full" };
+  await page.route("**/Manager/Status", (route) => route.fulfill({ json: { daemon } }));
   await ctl("daemon", "restart");
+  await shows(page.getByRole("status"), daemon.health);
   await ctl("say", "ops", "after the restart");
   await shows(log, "after the restart");
 }

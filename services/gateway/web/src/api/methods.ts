@@ -30,6 +30,7 @@ interface Addressed {
 
 export interface ManagerMethods {
   "Manager/ListFleets": [None, { fleets: FleetSummary[] }];
+  "Manager/Status": [None, { daemon: { health: string } }];
   "Nodes/ListNodes": [None, { nodes: Machine[] }];
 }
 

@@ -6,6 +6,7 @@ export interface JsonObject {
 }
 
 export const rootAddress = "0";
+export const permissionModes = ["ask", "accept-edits", "plan", "auto", "dont-ask", "allow-all"];
 
 export interface FleetSummary {
   path: string;

@@ -1,5 +1,5 @@
 // Text that is typed and not yet accepted. It stays in storage until the supervisor has it.
-import { newRequestId } from "../api/client";
+import { mayPass, newRequestId } from "../api/client";
 import { stored, type Stored } from "./storage";
 
 interface Kept {
@@ -43,8 +43,11 @@ export class Draft {
 
   // Empties the field at once, so that typing can go on. If the delivery fails, the text returns and this throws.
   async send(deliver: Delivery): Promise<void> {
-    const { text, sending } = this.kept.peek();
-    this.change({ text: "", sending: [...sending, text] });
+    const { text, sending, attempt } = this.kept.peek();
+    // What came back joined to a message that may have arrived goes apart from it again.
+    const joined = attempt && !this.delivering && text.startsWith(`${attempt.text}\n`);
+    const texts = joined ? [attempt.text, text.slice(attempt.text.length + 1)].filter((one) => one.trim()) : [text];
+    this.change({ text: "", sending: [...sending, ...texts] });
     if (this.delivering) return;
     this.delivering = true;
     try {
@@ -52,7 +55,11 @@ export class Draft {
         const last = this.kept.peek().attempt;
         const attempt = last?.text === next ? last : { text: next, id: newRequestId() };
         this.change({ attempt });
-        await deliver(attempt.text, attempt.id);
+        await deliver(attempt.text, attempt.id).catch((error: unknown) => {
+          // Only the refusal of a first try shows that it has not arrived.
+          if (attempt !== last && !mayPass(error)) this.change({ attempt: null });
+          throw error;
+        });
         this.change({ sending: this.kept.peek().sending.slice(1), attempt: null });
       }
     } finally {

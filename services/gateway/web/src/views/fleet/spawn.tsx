@@ -1,11 +1,9 @@
-import { rootAddress } from "../../api/records";
+import { permissionModes, rootAddress } from "../../api/records";
 import type { Fleet } from "../../model/fleet";
 import { keptForm } from "../../model/form";
 import { go, href } from "../../model/route";
 import { Form } from "../../ui/controls";
 import { BubbleField } from "./bubble_field";
-
-const permissions = ["ask", "accept-edits", "plan", "auto", "dont-ask", "allow-all"];
 
 export function Spawn({ fleet, close }: { fleet: Fleet; close: () => void }) {
   const form = keptForm(`spawn ${fleet.dir}`, {
@@ -60,7 +58,7 @@ export function Spawn({ fleet, close }: { fleet: Fleet; close: () => void }) {
           Permissions
           <select {...form.bind("permissions")}>
             <option value="">The fleet's default</option>
-            {permissions.map((name) => (
+            {permissionModes.map((name) => (
               <option>{name}</option>
             ))}
           </select>

@@ -97,12 +97,13 @@ export function ApprovalRequest({ desk, approval, held }: Props) {
   const refusal = keptForm(`refusal ${desk.name} ${id}`, { reason: "" });
   const deny = () => desk.deny(id, refusal.values.reason || undefined);
   const asks = kind === "question" && Array.isArray(input.questions);
-  const plan = kind === "plan" && typeof input.plan === "string" ? input.plan : null;
+  const { plan, ...besidePlan } = input;
+  const plans = kind === "plan" && typeof plan === "string";
   return (
     <>
       {asks && <Questions desk={desk} approval={approval} held={held} />}
-      {plan !== null && <Markdown text={plan} />}
-      {!asks && plan === null && <ToolInput input={input} />}
+      {plans && <Markdown text={plan} />}
+      {!asks && <ToolInput input={plans ? besidePlan : input} />}
       <div class="actions">
         {!asks && (
           <Action look="primary" shortcut="y" held={held} done={`Allowed ${persona}.`} run={() => desk.allow(id)}>

@@ -1,5 +1,5 @@
 // The bots of a room: what they ask, which are at work, and adding one.
-import type { Approval, Member, Room, RoomMessage } from "../../api/records";
+import { permissionModes, type Approval, type Member, type Room, type RoomMessage } from "../../api/records";
 import type { Fleet } from "../../model/fleet";
 import { keptForm } from "../../model/form";
 import { useQuery } from "../../model/query";
@@ -123,7 +123,7 @@ export function AddBot({ room, fleet, close }: { room: Room; fleet: Fleet | null
             <label>
               Permissions
               <select {...form.bind("permissions")}>
-                {["ask", "accept-edits", "plan", "auto", "dont-ask", "allow-all"].map((mode) => (
+                {permissionModes.map((mode) => (
                   <option>{mode}</option>
                 ))}
               </select>

@@ -12,6 +12,9 @@ import { IconButton } from "../../ui/controls";
 import { Frame } from "./frame";
 import { SignIn } from "./sign_in";
 
+// No signal tells that the database is down or the disk is full.
+const healthEveryMs = 15_000;
+
 function Notices() {
   // A popover that is shown anew lies above any dialog.
   const stack = useRef<HTMLDivElement>(null);
@@ -45,6 +48,11 @@ async function readRooms(last?: Rooms): Promise<Rooms> {
   return { me, list: (await callRooms("ListRooms", {})).rooms };
 }
 
+async function readTrouble(): Promise<string> {
+  const { health } = (await call("Manager/Status", {})).daemon;
+  return health === "ok" ? "" : health;
+}
+
 function Admitted({ operator }: { operator: boolean }) {
   // A revoked token shows first as a lost link.
   useEffect(() => stayConnected(() => void identify()), []);
@@ -54,6 +62,7 @@ function Admitted({ operator }: { operator: boolean }) {
     when: (hint) => hint.signal === "Events.Changed",
     restMs: 1_000,
   });
+  const { data: trouble = "" } = useQuery([], async () => (operator ? readTrouble() : ""), { everyMs: healthEveryMs });
 
   const summary = fleets.data?.find((other) => idOf(other) === routedFleet.value) ?? fleets.data?.[0];
   const fleet = useMemo(() => (summary ? new Fleet(idOf(summary), summary.dir) : null), [summary?.path, summary?.dir]);
@@ -69,8 +78,8 @@ function Admitted({ operator }: { operator: boolean }) {
     if (rooms.error) guestName.set("");
   }, [rooms.error]);
 
-  if (!rooms.data || !fleets.data) return <Waiting text={rooms.error || fleets.error} />;
-  return <Frame fleets={fleets.data} fleet={fleet} rooms={rooms.data} />;
+  if (!rooms.data || !fleets.data) return <Waiting text={trouble || rooms.error || fleets.error} />;
+  return <Frame fleets={fleets.data} fleet={fleet} rooms={rooms.data} trouble={trouble} />;
 }
 
 export function App() {

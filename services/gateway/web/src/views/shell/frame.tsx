@@ -56,7 +56,15 @@ function Contained({ children }: { children: ComponentChildren }) {
   return error ? <Problem text={`This view could not be drawn: ${reasonOf(error)}`} /> : <>{children}</>;
 }
 
-export function Frame({ fleets, fleet, rooms }: { fleets: FleetSummary[]; fleet: Fleet | null; rooms: Rooms }) {
+interface Props {
+  fleets: FleetSummary[];
+  fleet: Fleet | null;
+  rooms: Rooms;
+  // What is wrong with the services, with the remedy.
+  trouble: string;
+}
+
+export function Frame({ fleets, fleet, rooms, trouble }: Props) {
   const [dialog, setDialog] = useState<"keys" | "sign in" | "sign out" | null>(null);
   const close = () => setDialog(null);
   const views = viewsOf(fleet, rooms);
@@ -93,7 +101,7 @@ export function Frame({ fleets, fleet, rooms }: { fleets: FleetSummary[]; fleet:
         )}
       </header>
       <p class="banner" role="status">
-        {linkWords[link.value] || fleet?.refresher.error.value}
+        {linkWords[link.value] || trouble || fleet?.refresher.error.value}
       </p>
       {views.length > 1 && (
         <nav class="views" aria-label="Views">
