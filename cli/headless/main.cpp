@@ -11,7 +11,7 @@
 #include "cli/monitor/ui/screen.hpp"
 #include "codex/gate.hpp"
 #include "common/error.hpp"
-#include "common/headless_launch.hpp"
+#include "common/first_prompt.hpp"
 #include "common/json.hpp"
 #include "conversation/reader.hpp"
 #include "wires/alarm.hpp"
@@ -39,15 +39,14 @@ void recall(Stream& stream, const std::string& transcript) {
 
 class Headless {
 public:
-    Headless(const Value& settings, std::vector<std::string> argv)
+    Headless(const Value& settings, std::vector<std::string> argv, const std::string& first_prompt)
         : journal_(settings["journal"].text()),
           fleet_(wires_),
           agent_(wires_, command_for(std::move(argv)), settings, listener()),
           console_(agent_, stream_, settings["title"].text()) {
         recall(stream_, settings["transcript"].text());
         fleet_.serve(agent_);
-        if (const std::string first = Environment::current().get(first_prompt_variable); !first.empty())
-            agent_.prompt({first});
+        if (!first_prompt.empty()) agent_.prompt({first_prompt});
         wires_.on_signal(SIGWINCH, [this] { paint(); });
         wires_.on_signal(codex::stop_signal, [this] { agent_.interrupt(); });
         for (const int number : {SIGHUP, SIGTERM}) {
@@ -70,7 +69,6 @@ public:
 private:
     static Command command_for(std::vector<std::string> argv) {
         Environment environment = Environment::current();
-        environment.unset(first_prompt_variable);
         environment.set(codex::mediator_variable, std::to_string(getpid()));
         return {.argv = std::move(argv), .environment = environment};
     }
@@ -141,7 +139,9 @@ private:
 
 int main(int argc, char** argv) try {
     std::signal(SIGPIPE, SIG_IGN);
-    if (argc > 2) return bubbles::headless::Headless(bubbles::parse_json(argv[1]), {argv + 2, argv + argc}).run();
+    const std::string first_prompt = bubbles::take_first_prompt();
+    if (argc > 2)
+        return bubbles::headless::Headless(bubbles::parse_json(argv[1]), {argv + 2, argv + argc}, first_prompt).run();
     std::fputs("usage: bubble-headless SETTINGS AGENT [ARGUMENT...]\nThe supervisor runs it.\n", stderr);
     return 2;
 } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "bridge/claude_status_line.hpp"
+#include "bridge/first_prompt.hpp"
 #include "bridge/hooks.hpp"
 #include "bridge/mcp_server.hpp"
 #include "bridge/session_finder.hpp"
@@ -27,6 +28,7 @@ int main(int argc, char** argv) {
         }
         if (verb == "find-session" && argc > 3)
             become_with_session(bubbles::parse_json(argv[2]), {argv + 3, argv + argc});
+        if (verb == "first-prompt" && argc > 2) become_with_first_prompt({argv + 2, argv + argc});
         if (verb == "status-line" && argc == 2) return serve_status_line(read_hook_input());
         if (verb == "report" && argc == 3) {
             read_hook_input();
@@ -38,13 +40,13 @@ int main(int argc, char** argv) {
         }
     } catch (const std::exception& error) {
         fprintf(stderr, "bubble-bridge: %s\n", error.what());
-        return verb == "mcp" || verb == "tools" || verb == "find-session" ? 1
-                                                                          : 0;  // a hook's failure would be the agent's
+        // A hook's failure would be the agent's.
+        return verb == "mcp" || verb == "tools" || verb == "find-session" || verb == "first-prompt" ? 1 : 0;
     }
     // Not the usual 2, which as a hook's status blocks what the agent was doing.
     fputs(
         "usage: bubble-bridge mcp | tools | hook [checkpoint] | report TEXT | ask | checkpoint | rewake | status-line\n"
-        "       bubble-bridge find-session HOW PROGRAM [ARGUMENT...]\n"
+        "       bubble-bridge find-session HOW PROGRAM [ARGUMENT...] | first-prompt PROGRAM [ARGUMENT...]\n"
         "Agents run this; see bubblesctl.\n",
         stderr);
     return 1;

@@ -129,6 +129,7 @@ void Mediator::on_response(const Value& response) {
     opened_.insert(thread["id"].text());
     model_ = response["result"]["model"].text();
     enter_thread(thread["id"].text());
+    if (is_first && !first_prompt_.empty()) say(thread_, first_prompt_, "prompt");
     if (is_first && !notice_.empty()) say(thread_, notice_, "notice");
 }
 

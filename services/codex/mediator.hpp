@@ -31,6 +31,8 @@ public:
 
     void from_screen(const std::string& line);
     void from_server(const std::string& line);
+    // Before there is a thread. It begins the first turn.
+    void on_first_prompt(std::string text) { first_prompt_ = std::move(text); }
     void on_notice(const std::string& text);
     // With "result", for the server's request; "say", for the model; and "implement", to leave plan mode.
     void on_answer(const std::string& key, const std::string& answer);
@@ -64,6 +66,7 @@ private:
     std::set<std::string> users_servers_;       // as the screen has read them from the config
     std::map<std::string, std::string> turns_;  // under way, by thread
 
+    std::string first_prompt_;
     std::string notice_;  // not yet taken
     bool forces_plan_mode_;
     std::string plan_;                       // of this turn

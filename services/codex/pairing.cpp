@@ -11,6 +11,7 @@
 #include "codex/gate.hpp"
 #include "codex/mediator.hpp"
 #include "common/error.hpp"
+#include "common/first_prompt.hpp"
 #include "common/process.hpp"
 #include "common/run_files.hpp"
 #include "common/text.hpp"
@@ -29,6 +30,7 @@ class Pair {
 public:
     Pair(const Value& settings, std::vector<std::string> screen)
         : server_argv_{screen.at(0), "app-server"}, mediator_(settings, ports()) {
+        mediator_.on_first_prompt(take_first_prompt());
         std::ranges::copy(settings["server"].texts(), std::back_inserter(server_argv_));
         wires_.on_signal(stop_signal,
                          [this] { mediator_.stop_turns("Bubbles stopped this turn: a budget is spent."); });

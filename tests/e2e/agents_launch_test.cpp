@@ -59,6 +59,13 @@ TEST_F(Launch, APromptArrivesAsWrittenWhateverItLooksLike) {
     model();
     ctl({"spawn", "api", "--prompt", "-"}, prompt).succeeded();
     EXPECT_THAT(model().await("second line").news, Contains(prompt));
+
+    const auto pid = static_cast<pid_t>(await_state("api", "idle")["pid"].integer());
+    EXPECT_THAT(command_line_of(pid), testing::AllOf(HasSubstr("--settings"), Not(HasSubstr("second line"))));
+    EXPECT_FALSE(contains(home.read(fmt::format("/proc/{}/environ", pid)), "second line"));
+    // Its keys still come from the terminal.
+    ctl({"send-input", "api", "Typed later.", "--submit"}).succeeded();
+    model().await("Typed later.");
 }
 
 TEST_F(Launch, APromptLongerThanAnArgumentMayBeArrivesWhole) {

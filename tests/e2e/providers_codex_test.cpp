@@ -44,6 +44,11 @@ TEST_F(Codex, AndClaudeMailEachOtherWithNoKeystrokeAndADraftIsKept) {
 TEST_F(Codex, MailThatComesAheadOfItsFirstPromptIsReadToo) {
     spawn_agent("api", "@say begun", codex());
     expect_an_answer("api", "Early");
+
+    await_screen("api", "@say begun");
+    const pid_t mediator = pid_of("api");
+    EXPECT_THAT(command_line_of(mediator), testing::AllOf(HasSubstr("bubble-codex"), Not(HasSubstr("begun"))));
+    for (const pid_t pid : descendants_of(mediator)) EXPECT_THAT(command_line_of(pid), Not(HasSubstr("begun")));
 }
 
 TEST_F(Codex, ApprovalsAreAnsweredInTheQueueOrOnScreenAndMailAnswersNone) {

@@ -42,7 +42,7 @@ std::string settings(std::string_view inbox_tool, const LaunchRequest& request) 
     const Record rewaking{{"asyncRewake", true}, {"timeout", long_wait}, {"rewakeSummary", "mail"}};
     const Record rewake = hook({"rewake"}, rewaking);
     List at_start{in_turn, rewake};
-    // Claude begins a prompt from its command line without waiting for MCP servers, but it does wait for this.
+    // Claude begins its first prompt without waiting for MCP servers, but it does wait for this.
     if (!request.prompt.empty()) at_start.emplace_back(hook({"ask"}, {{"timeout", 15}}, "startup"));
     List before_tools{before_call, hook({"ask"}, {{"timeout", 30}}, "SendMessage"),
                       hook({"ask"}, {{"timeout", edit_hook_timeout}}, "^(Edit|MultiEdit|Write|NotebookEdit)$")};
@@ -120,8 +120,19 @@ public:
         add("--allowedTools", "mcp__bubbles__*");
         // It lists the other bubbles' sessions, for messages that would go around the contacts.
         add("--disallowedTools", "ListAgents");
-        if (!request.prompt.empty() && !request.bubble.headless) add("--", as_operand(request.prompt));
+        if (request.prompt.empty() || request.bubble.headless) return argv;
+        if (takes_prompt_unseen(request)) {
+            argv.front() = request.program;
+            argv.insert(argv.begin(), {service_program("bubble-bridge"), "first-prompt"});
+        } else {
+            add("--", request.prompt);
+        }
         return argv;
+    }
+
+    // On its standard input a /command would be only text.
+    bool takes_prompt_unseen(const LaunchRequest& request) const override {
+        return !request.prompt.empty() && !request.prompt.starts_with('/');
     }
 
     HeadlessLaunch headless_launch(const LaunchRequest& request) const override {

@@ -35,6 +35,7 @@ public:
     }
     std::string_view home_variable() const override { return codex_home_variable; }
 
+    bool takes_prompt_unseen(const LaunchRequest& /*request*/) const override { return true; }
     bool names_its_conversations() const override { return true; }
     bool has_conversation(const Environment& environment, const std::string& id) const override {
         return !codex_rollout(accounts()->transcript_home(environment), id).empty();

@@ -148,7 +148,6 @@ std::vector<std::string> codex_command_line(const LaunchRequest& request) {
     std::vector<std::string> argv{service_program("bubble-codex"), to_json(mediators_settings(request)),
                                   request.program, "--cd", bubble.dir};
     if (request.resume) argv.insert(argv.end(), {"resume", bubble.session_id});
-    if (!request.prompt.empty()) argv.insert(argv.end(), {"--", as_operand(request.prompt)});
     return argv;
 }
 

@@ -29,6 +29,7 @@ public:
         return argv;
     }
 
+    bool takes_prompt_unseen(const LaunchRequest& /*request*/) const override { return true; }
     bool names_its_conversations() const override { return agent_->names_its_conversations(); }
     bool has_conversation(const Environment& environment, const std::string& id) const override {
         return agent_->has_conversation(environment, id);

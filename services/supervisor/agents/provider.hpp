@@ -53,6 +53,8 @@ public:
     virtual std::string locate(const Bubble& bubble, const Environment& environment) const = 0;
     // If its first word is an absolute path, that is run in place of the program.
     virtual std::vector<std::string> command_line(const LaunchRequest& request) const = 0;
+    // From first_prompt_variable. Otherwise it is in the command line.
+    virtual bool takes_prompt_unseen(const LaunchRequest& /*request*/) const { return false; }
     virtual HeadlessLaunch headless_launch(const LaunchRequest& /*request*/) const { return {}; }
     // For as long as it reports no state: see host/signs.hpp.
     virtual std::vector<std::string> screen_signs() const { return {}; }

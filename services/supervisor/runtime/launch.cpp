@@ -3,7 +3,7 @@
 #include <systemd/sd-id128.h>
 
 #include "common/bot_protocol.hpp"
-#include "common/headless_launch.hpp"
+#include "common/first_prompt.hpp"
 #include "common/recording_files.hpp"
 #include "supervisor/agents/agent_environment.hpp"
 #include "supervisor/agents/sandboxing.hpp"
@@ -109,7 +109,7 @@ std::optional<Frame> prepare_launch(Transaction& transaction, Bubble& bubble, co
     } else {
         agent = relayed(agent, bubble, context.installation);
     }
-    if (bubble.headless) environment.set(first_prompt_variable, request.prompt);
+    if (provider->takes_prompt_unseen(request)) environment.set(first_prompt_variable, request.prompt);
     return Frame{Kind::launch,
                  {bubble.dir, agent.program, nul_terminated(agent.argv), nul_terminated(environment.entries()),
                   first_columns, first_rows, record_launch(transaction, request, context.installation),
