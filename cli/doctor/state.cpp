@@ -11,6 +11,7 @@
 #include "common/host_protocol.hpp"
 #include "common/limits.hpp"
 #include "common/process_list.hpp"
+#include "common/run_files.hpp"
 #include "common/shell_word.hpp"
 #include "common/text.hpp"
 #include "common/unix_socket.hpp"
@@ -54,6 +55,7 @@ std::optional<Finding> privacy_of(const std::string& directory) {
         return Finding{"privacy", Level::fault, directory + " is open to other users", remedy};
     std::error_code gone;
     for (fs::recursive_directory_iterator entry(directory, gone), end; entry != end; entry.increment(gone)) {
+        if (entry->path().filename() == scratch_folder) entry.disable_recursion_pending();
         if (!is_open_to_others(*entry)) continue;
         return Finding{"privacy", Level::warning,
                        fmt::format("only its folder keeps {} private", entry->path().native()), remedy};

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "common/files.hpp"
+#include "common/run_files.hpp"
 #include "common/stop_mark.hpp"
 #include "supervisor/agents/agent_environment.hpp"
 #include "supervisor/bus/object_tree.hpp"
@@ -124,7 +125,7 @@ int supervise(const Installation& installation, const Log& log, bool standalone)
     FarScreens far_screens(loop, calls, runtime);
     Control control(store, roster, runtime, far_screens, tree);
     Jobs jobs(loop);
-    Worktrees worktrees({loop, store, control, calls, tree, installation}, jobs);
+    Worktrees worktrees({loop, store, control, calls, tree, installation, live_directory + "/" + scratch_folder}, jobs);
     const Supervisor supervisor{loop,    store, slow_reads, jobs,         roster, runtime,
                                 control, tree,  config,     installation, log};
 

@@ -130,6 +130,8 @@ TEST_F(Landing, LandsOnceWhicheverStepTheSupervisorIsKilledAt) {
     wrap_git("[ -e " + trap + " ] && read -r when step <" + trap + R"(
         case "$*" in *"${step:-none at all}"*) rm )" +
              trap + R"( ;; *) exec git "$@" ;; esac
+        echo "$GIT_INDEX_FILE" >>)" +
+             trap + R"(.indexes
         [ $when = before ] || git "$@"
         [ $when != midway ] || git -C "$2" reset -q ORIG_HEAD
         kill -9 $PPID)");
@@ -154,6 +156,9 @@ TEST_F(Landing, LandsOnceWhicheverStepTheSupervisorIsKilledAt) {
             << step;
         EXPECT_EQ(subjects_of("asker"), Words(round, "a has landed on main")) << step;
     }
+    const Words indexes = split(trimmed(home.read(trap + ".indexes")), '\n');
+    ASSERT_THAT(indexes, Contains(HasSubstr("/index")));
+    for (const std::string& index : indexes) EXPECT_FALSE(!index.empty() && home.has(index)) << index;
 }
 
 TEST_F(Landing, IsNoWayAroundAnAgentsPermissions) {

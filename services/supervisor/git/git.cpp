@@ -30,9 +30,10 @@ Environment without_git_variables(Environment environment) {
     return environment;
 }
 
-Git::Git(std::string directory, Environment environment, std::stop_token stop)
+Git::Git(std::string directory, Environment environment, std::string scratch, std::stop_token stop)
     : directory_(std::move(directory)),
       environment_(without_git_variables(std::move(environment))),
+      scratch_(std::move(scratch)),
       stop_(std::move(stop)),
       settings_{"-c", "core.fsmonitor=false", "-c", "submodule.recurse=false", "-c", "maintenance.auto=false"} {
     environment_.set("GIT_TERMINAL_PROMPT", "0");

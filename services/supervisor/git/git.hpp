@@ -14,7 +14,8 @@ class Git {
 public:
     using Arguments = std::vector<std::string>;
 
-    Git(std::string directory, Environment environment, std::stop_token stop);
+    // `scratch` is a folder for temporary files, made when needed. Its owner clears away what a crash leaves there.
+    Git(std::string directory, Environment environment, std::string scratch, std::stop_token stop);
 
     // Each gives a changed copy.
     Git in(std::string directory) const;
@@ -42,10 +43,12 @@ public:
     bool is_ancestor(const std::string& older, const std::string& newer) const;
 
     const std::string& directory() const { return directory_; }
+    const std::string& scratch() const { return scratch_; }
 
 private:
     std::string directory_;
     Environment environment_;
+    std::string scratch_;
     std::stop_token stop_;
     Arguments settings_;
     bool runs_hooks_ = false;

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "common/error.hpp"
+#include "common/files.hpp"
 #include "common/frame.hpp"
 #include "common/limits.hpp"
 #include "common/text.hpp"
@@ -14,8 +15,9 @@ constexpr uintmax_t largest_file_staged = 16 * limits::mib;
 constexpr uintmax_t most_bytes_staged = 64 * limits::mib;
 constexpr uintmax_t disk_block = 4 * limits::kib;
 
-std::string new_temporary_folder() {
-    std::string path = std::filesystem::temp_directory_path() / "bubbles-index-XXXXXX";
+std::string new_folder_in(const std::string& parent) {
+    make_private_directory(parent);
+    std::string path = parent + "/index-XXXXXX";
     if (mkdtemp(path.data()) == nullptr) fail_errno("create " + path);
     return path;
 }
@@ -23,7 +25,7 @@ std::string new_temporary_folder() {
 }  // namespace
 
 ScratchIndex::ScratchIndex(const Git& git, const Location& location)
-    : folder_(new_temporary_folder()),
+    : folder_(new_folder_in(git.scratch())),
       git_(git.in(location.top)
                .with("GIT_INDEX_FILE", folder_ + "/index")
                .with_setting("core.splitIndex=false")

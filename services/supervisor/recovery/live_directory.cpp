@@ -8,6 +8,7 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/run_files.hpp"
 #include "common/text.hpp"
 #include "common/unix_socket.hpp"
 
@@ -45,6 +46,9 @@ Fd claim_live_directory(const std::string& path) {
     if (read_file(stamp).value_or(boot) != boot && !has_a_live_host(path)) fs::remove_all(path);
     make_private_directory(path);
     if (read_file(stamp) != boot) replace_file(stamp, boot);
+    // A git that the last supervisor left running may still write there; then the next start takes the rest.
+    std::error_code in_use;
+    fs::remove_all(fs::path(path) / scratch_folder, in_use);
 
     // The whole runtime directory, which is this one's parent.
     Fd lock(checked(open((path + "/..").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), "open " + path));

@@ -21,6 +21,7 @@ struct WorktreeServices {
     NodeCalls& calls;
     const TreeContext& tree;
     const Installation& installation;
+    std::string scratch;  // see Git
 };
 
 // A bubble, of any fleet, that has a folder on this machine.
@@ -62,7 +63,7 @@ public:
     // Also sets this thread's umask to the one that it carries.
     void use_environment(Environment given);
     const Environment& environment() const { return environment_; }
-    Git git(const std::string& directory) const { return {directory, environment_, stop}; }
+    Git git(const std::string& directory) const { return {directory, environment_, services.scratch, stop}; }
     // For any git that reads or writes its files. Where one of `sandboxes` has been, none of the user's scripts runs.
     Git git_in(const Worktree& worktree, const std::vector<Resident>& sandboxes) const;
     std::string home() const { return environment_.get("HOME"); }
