@@ -101,13 +101,14 @@ std::string ClaudeSeat::objection() const {
 }
 
 void ClaudeSeat::follow(const Value& agenda) {
-    spent_ = agenda["spent"].number();
+    if (const double spent = agenda["spent"].number(); std::exchange(spent_, spent) != spent)
+        note(Level::debug, fmt::format("the bot has spent {}", dollars_text(spent)));
     if (const std::string reason = objection(); !reason.empty()) {
         Record rest = agenda.record();
         rest.set("prompt", {});
         seat_.follow(rest);
         const int64_t message = agenda["prompt"]["id"].integer();
-        if (message == 0 || std::exchange(last_held_, message) == message) return;
+        if (message == 0 || seat_.is_in_turn() || std::exchange(last_held_, message) == message) return;
         note(Level::warn, reason);
         return seat_.report_part({.type = conversation::Type::error, .text = reason});
     }
@@ -123,11 +124,13 @@ void ClaudeSeat::start_if_needed() {
     if (agent_ || seat_.offered() == 0) return;
     Command command = around_.claude;
     if (!session_.empty()) command.argv.push_back("--resume=" + session_);
-    // A turn's cost is reported at its end, so within one only Claude can stop in time.
-    if (const auto& budget = around_.config.budget)
-        command.argv.push_back(fmt::format("--max-budget-usd={}", *budget - spent_));
+    // Claude itself stops soonest, but knows nothing of what the other rooms spend from now on.
+    const auto& budget = around_.config.budget;
+    if (budget) command.argv.push_back(fmt::format("--max-budget-usd={}", *budget - spent_));
+    const Record settings{{"protocol", "claude"}, {"counts_each_step", budget.has_value()}};
+    cost_ = 0;
     try {
-        seat_.serve(&agent_.emplace(around_.wires, command, Record{{"protocol", "claude"}}, listener()));
+        seat_.serve(&agent_.emplace(around_.wires, command, settings, listener()));
         note(Level::debug, session_.empty() ? "started claude" : "resumed " + session_);
     } catch (const Error& error) {
         give_up(error.what());
@@ -143,11 +146,7 @@ headless::Listener ClaudeSeat::listener() {
                                  : note(Level::warn, "the turn failed: " + failure);
              },
          .objection = [this] { return objection(); },
-         .report =
-             [this](const std::string& figures) {
-                 const Value total = parse_json(figures)["total_cost_usd"];
-                 if (total.number() > 0) seat_.report({{"event", "cost"}, {"total", total}});
-             },
+         .report = [this](const std::string& figures) { on_cost(parse_json(figures)["total_cost_usd"].number()); },
          .unknown =
              [this](const std::string& what) {
                  note(Level::warn, "skipped an unknown event: " + shortened(what, 100));
@@ -170,8 +169,16 @@ headless::Listener ClaudeSeat::listener() {
     return heard;
 }
 
+void ClaudeSeat::on_cost(double total) {
+    // Those within a turn are rounded, and a step back would have the next count that cent again.
+    if (total <= cost_) return;
+    cost_ = total;
+    seat_.report({{"event", "cost"}, {"total", total}});
+}
+
 void ClaudeSeat::on_session(const std::string& id) {
     if (id.empty() || std::exchange(session_, id) == id) return;
+    cost_ = 0;
     seat_.report({{"event", "session"}, {"session", id}});
 }
 

@@ -40,6 +40,7 @@ private:
     std::string objection() const;
     void start_if_needed();
     headless::Listener listener();
+    void on_cost(double total);
     void on_session(const std::string& id);
     void on_agent_ended(int status, const std::string& last_words);
     void give_up(const std::string& reason);
@@ -48,7 +49,8 @@ private:
     const Surroundings& around_;
     std::string room_;
     std::string session_;
-    double spent_ = 0;
+    double spent_ = 0;                // in all rooms
+    double cost_ = 0;                 // as this agent last reported it
     int64_t last_held_ = 0;           // the message that the room knows to be waiting for money
     std::pair<int64_t, Fd> run_log_;  // with the message that it is for
     headless::RoomSeat seat_;

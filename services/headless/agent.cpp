@@ -21,7 +21,7 @@ constexpr std::chrono::seconds time_to_end{2};
 
 std::unique_ptr<Driver> driver_for(Heard& heard, const Value& settings) {
     const std::string& protocol = settings["protocol"].text();
-    if (protocol == "claude") return claude_driver(heard);
+    if (protocol == "claude") return claude_driver(heard, settings);
     return protocol == "codex" ? codex_driver(heard, settings) : acp_driver(heard, settings);
 }
 

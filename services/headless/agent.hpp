@@ -55,7 +55,8 @@ struct Listener {
 class Agent : private Heard {
 public:
     // `settings` has "protocol": claude, codex or acp. For the last two it has "resume", a conversation's id. Codex's
-    // other keys are the mediator's; ACP's are "permissions", "briefing", and "servers" for MCP.
+    // other keys are the mediator's; ACP's are "permissions", "briefing", and "servers" for MCP. With
+    // "counts_each_step", Claude's cost is reported during a turn too.
     Agent(Wires& wires, Command command, const Value& settings, Listener listener);
     Agent(const Agent&) = delete;
     ~Agent() override;

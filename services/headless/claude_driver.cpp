@@ -2,7 +2,9 @@
 #include <chrono>
 #include <map>
 
+#include "common/figures.hpp"
 #include "common/json.hpp"
+#include "common/text.hpp"
 #include "conversation/translator.hpp"
 #include "headless/driver.hpp"
 
@@ -11,7 +13,8 @@ namespace {
 
 class ClaudeDriver final : public Driver {
 public:
-    explicit ClaudeDriver(Heard& heard) : heard_(heard) {}
+    ClaudeDriver(Heard& heard, const Value& settings)
+        : heard_(heard), counts_each_step_(settings["counts_each_step"].flag()) {}
 
     void begin() override { request("initialize"); }
 
@@ -31,6 +34,8 @@ public:
         // An interruption ends the turn as an error does.
         if (type != "result" || !interrupted_) pass_on(message);
         if (type == "result") on_result(message);
+        // A response may be counted only after its last block has come, so its tools' results ask again.
+        if (counts_each_step_ && (type == "assistant" || type == "user")) request("get_session_cost");
     }
 
     void prompt(const std::string& text) override {
@@ -81,9 +86,20 @@ private:
     }
 
     void on_response(const Value& response) {
+        if (response["request_id"].text().starts_with("get_session_cost"))
+            return on_cost(response["response"]["text"].text());
         if (!response["request_id"].text().starts_with("initialize")) return;
         if (response["subtype"].text() == "error") return heard_.on_refusal(response["error"].text());
         heard_.on_session("");
+    }
+
+    // "Total cost:  $2.00", and more lines. get_usage has the number itself, but also looks up a subscription's use.
+    void on_cost(const std::string& summary) {
+        const std::string line = summary.substr(0, summary.find('\n'));
+        const size_t sign = line.find('$');
+        if (sign == std::string::npos) return;
+        const auto dollars = parse_decimal(line.substr(sign + 1, line.find(' ', sign) - sign - 1));
+        if (dollars) heard_.on_report(to_json(Record{{"total_cost_usd", *dollars}}));
     }
 
     void on_result(const Value& result) {
@@ -109,6 +125,7 @@ private:
     void send(const Record& message) { heard_.to_agent(to_json(message)); }
 
     Heard& heard_;
+    const bool counts_each_step_;
     conversation::Translator translator_;
     std::string model_;
     std::map<std::string, std::string> calls_by_task_;  // that started each
@@ -119,8 +136,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Driver> claude_driver(Heard& heard) {
-    return std::make_unique<ClaudeDriver>(heard);
+std::unique_ptr<Driver> claude_driver(Heard& heard, const Value& settings) {
+    return std::make_unique<ClaudeDriver>(heard, settings);
 }
 
 std::vector<std::string> claude_protocol_arguments() {

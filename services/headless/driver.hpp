@@ -49,7 +49,7 @@ public:
 };
 
 // Each reads its own keys of `settings`; see agent.hpp.
-std::unique_ptr<Driver> claude_driver(Heard& heard);
+std::unique_ptr<Driver> claude_driver(Heard& heard, const Value& settings);
 std::unique_ptr<Driver> codex_driver(Heard& heard, const Value& settings);
 std::unique_ptr<Driver> acp_driver(Heard& heard, const Value& settings);
 

@@ -42,6 +42,15 @@ struct OutsideBot : WithBots<GatewayFixture> {
             text, [&] { return contains(bot.errors(), text); }, [&] { return bot.errors(); });
     }
 
+    static void await_log(const Program& bot, const std::string& text, const std::string& room) {
+        const auto is_it = [&](const std::string& line) {
+            return contains(line, text) && contains(line, '"' + room + '"');
+        };
+        eventually(
+            text + " in " + room, [&] { return std::ranges::any_of(split(bot.errors(), '\n'), is_it); },
+            [&] { return bot.errors(); });
+    }
+
     void stop(Program& bot, int signal) const {
         bot.signal(signal);
         EXPECT_THAT(bot.finish().succeeded().err, Not(HasSubstr(secret)));
@@ -127,6 +136,24 @@ TEST_F(OutsideBot, ItsBudgetStopsATurnAndHoldsMessagesUntilItIsRaised) {
     Program second = start("durable", {{"budget", 100}});
     await_part("team", said("Held."));
     stop(second, SIGTERM);
+}
+
+TEST_F(OutsideBot, RoomsThatWorkAtOnceShareItsBudget) {
+    ctl({"join", "other", "helper"}).succeeded();
+    Program bot = start("durable", {{"model", "claude-sonnet-4-5"}, {"budget", 4}});
+    const Words rooms{"team", "other"};
+    // Each agent starts while all of the budget is left, and its turn alone stays within that.
+    for (const std::string& room : rooms) write(room, "@say Ready.");
+    for (const std::string& room : rooms) await_part(room, said("Ready."));
+    for (const std::string& room : rooms) {
+        write(room, "@usage 1000000 0 0 0\n" + call("Bash", {{"command", "true"}}) + "\n@gate dear\n" +
+                        dialects[0].touch("never"));
+    }
+    for (const std::string& room : rooms) await_log(bot, "spent $6.0", room);
+    model().open("dear");
+    for (const std::string& room : rooms) await_part(room, "Its budget of $4.00 is spent");
+    stop(bot, SIGTERM);
+    EXPECT_FALSE(home.has("never"));
 }
 
 TEST_F(OutsideBot, AnApprovalOutlivesTheGatewayAndNoLogHoldsTheToken) {
