@@ -39,6 +39,9 @@ Value read_word(const Parameter& parameter, const std::string& word) {
     case Type::dollars:
         return expect(parse_dollars(word), dollars_example);
     case Type::span:
+        // Whoever means hours by "--every 1" would pay for a turn each second.
+        if (parse_decimal(word).value_or(0) != 0)
+            throw UsageError(fmt::format("{0} {1} needs a unit: {1}s, {1}m, {1}h or {1}d", parameter.name(), word));
         return expect(seconds_in(parse_span(word)), span_example);
     case Type::directory:
         return expect(word.empty() ? std::nullopt : std::optional(client::absolute_directory(word)), "a directory");

@@ -132,7 +132,9 @@ Request parse_command_line(const std::vector<Family>& families, Words words) {
         const Words seconds = words_after(families, name + " ");
         if (seconds.empty()) refuse_verb(families, name);
         if (only_help()) return {.help = overview(families, name + " ")};
-        throw UsageError(fmt::format("{} needs one of: {}", name, join(seconds, ", ")));
+        const bool wants_a_start = name == "daemon" && std::ranges::count(words, "start") > 0;
+        throw UsageError(fmt::format("{} needs one of: {}{}", name, join(seconds, ", "),
+                                     wants_a_start ? "; to start it, run: bubblesctl ping" : ""));
     }
 
     std::vector<Parameter> parameters = global_parameters();

@@ -109,7 +109,8 @@ std::optional<Given> match_words(const std::vector<Parameter>& parameters, Words
     }
     if (next != positionals.end()) {
         throw UsageError(fmt::format("{} is one argument too many; {}", in_quotes(*next),
-                                     takes_command ? "a command goes after --" : "quote text that has spaces"));
+                                     takes_command ? "a prompt goes after --prompt, and a command goes after --"
+                                                   : "quote text that has spaces"));
     }
     return given;
 }

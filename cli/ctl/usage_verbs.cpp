@@ -129,6 +129,9 @@ std::string standing_text(const Record& bubble) {
 
 void budget(Invocation& in) {
     const std::string& address = in["addr"].text();
+    if (in["usd"].is_null() && !is_address(address) && parse_dollars(address))
+        throw UsageError(fmt::format("ADDR comes first; for the whole fleet, run: bubblesctl budget 0 {}",
+                                     address.substr(address.starts_with('$') ? 1 : 0)));
     if (const Value& amount = in["usd"]; !amount.is_null()) {
         const auto dollars = parse_dollars(amount.text());
         if (!dollars && amount.text() != "none") {

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/doctor/checks.hpp"
+#include "common/settings_files.hpp"
 #include "common/text.hpp"
 #include "generated/manager_proxy.hpp"
 
@@ -28,8 +29,10 @@ Finding read_config(Subject& subject) {
     const std::string& file = subject.installation.config_file();
     try {
         subject.config = load_config(file);
-        return {"config", Level::ok,
-                access(file.c_str(), F_OK) == 0 ? file + " is valid" : "every setting has its default"};
+        std::vector<std::string> found{file, set_file_beside(file)};
+        std::erase_if(found, [](const std::string& path) { return access(path.c_str(), F_OK) != 0; });
+        if (found.empty()) return {"config", Level::ok, "every setting has its default"};
+        return {"config", Level::ok, join(found, " and ") + (found.size() == 1 ? " is valid" : " are valid")};
     } catch (const Error& error) {
         return {"config", Level::fault, error.what(), "correct that file, or move it away to have the defaults"};
     }

@@ -50,7 +50,7 @@ std::string help() {
 
 void require_own_verb(const std::string& verb) {
     if (std::ranges::count(verb_table().verbs, verb, &ctl::Verb::name) > 0) return;
-    throw ctl::UsageError(fmt::format("unknown verb {}; bubblesctl has the rest", in_quotes(verb)));
+    throw ctl::UsageError(fmt::format("unknown verb {}; try: bubblesctl {}", in_quotes(verb), printable(verb)));
 }
 
 Request parse(std::vector<std::string> words) {

@@ -6,6 +6,7 @@
 #include "common/environment.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/theme_names.hpp"
 
 namespace bubbles::monitor {
 namespace {
@@ -19,13 +20,8 @@ constexpr int flash_phases = 11;
 
 // What was picked holds until the user changes the setting.
 const Theme* first_theme(const std::string& configured, const Memory& memory) {
+    require_theme_name(configured);
     const Theme* theme = configured.empty() ? &themes().front() : find_theme(configured);
-    if (theme == nullptr) {
-        Texts names;
-        for (const Theme& known : themes()) names.emplace_back(known.name);
-        fail(Code::invalid, "the setting monitor.theme is {}, which is not a theme; choose one of: {}",
-             in_quotes(configured), join(names, ", "));
-    }
     const Value kept = memory.recall("theme");
     const Theme* picked = kept["configured"].text() == configured ? find_theme(kept["picked"].text()) : nullptr;
     return picked != nullptr ? picked : theme;

@@ -242,6 +242,10 @@ TEST_F(Conventions, ConfigSetsWhatIsForAllFleetsAndLeavesTheUsersFileAlone) {
     ctl({"config", "set", "escalation.mail", "default"}).succeeded();
     EXPECT_EQ(ctl({"config", "get", "escalation.mail"}).line(), "30m");
     EXPECT_TRUE(refused(ctl({"config", "set", "leader", "ctrl+a"}), "monitor.leader"));
+    EXPECT_TRUE(refused(ctl({"config", "set", "monitor.leader", "x"}), "control key"));
+    EXPECT_TRUE(refused(ctl({"config", "set", "monitor.theme", "pink"}), "default, dark, light"));
+    EXPECT_THAT(ctl({"doctor"}).out, HasSubstr("set.json are valid"));
+    EXPECT_THAT(ctl({"budget", "20"}).err, HasSubstr("bubblesctl budget 0 20"));
     EXPECT_TRUE(refused(ctl({"config", "set", "runaway_hops", "9"}), "comes first"));
     EXPECT_EQ(home.read(home.config_file()), users);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/theme_names.hpp"
+
 namespace bubbles::monitor {
 namespace {
 
@@ -15,6 +17,7 @@ constexpr auto all_themes = std::to_array<Theme>({
     {"ember", "warm colours on black", true, 232, 237, -1, {223, 138, 95, 209, 143, 220, 203, 175}},
     {"mono", "no colour", false},
 });
+static_assert(std::ranges::equal(all_themes, theme_names, {}, &Theme::name));
 
 constexpr int palette_size = 256;
 constexpr std::array cube_levels{0, 95, 135, 175, 215, 255};

@@ -77,6 +77,9 @@ TEST_F(CommandLine, MisuseNamesTheMistake) {
     EXPECT_THAT(misuse({"wait", "0.1"}), HasSubstr("--state STATE is missing"));
     EXPECT_THAT(misuse({"spawn", "x", "--modle", "opus"}), HasSubstr("did you mean --model?"));
     EXPECT_THAT(misuse({"spawn", "x", "cat"}), HasSubstr("a command goes after --"));
+    EXPECT_THAT(misuse({"spawn", "x", "Fix it"}), HasSubstr("a prompt goes after --prompt"));
+    EXPECT_THAT(misuse({"schedule", "add", "x", "Hi", "--every", "1"}), HasSubstr("needs a unit: 1s, 1m, 1h or 1d"));
+    EXPECT_THAT(misuse({"daemon", "start"}), HasSubstr("bubblesctl ping"));
     EXPECT_THAT(misuse({"spawn", "x", "--"}), HasSubstr("COMMAND is needed"));
     EXPECT_THAT(misuse({"spawn", "x", "--model"}), HasSubstr("--model needs a value"));
     EXPECT_THAT(misuse({"spawn", "x", "--model", "a", "--model", "b"}), HasSubstr("--model is given twice"));
