@@ -94,7 +94,8 @@ std::vector<FleetSummary> summarise_fleets(Transaction& transaction, std::option
     return read_each(
         transaction.read("SELECT f.id, f.dir, f.permissions, default_model, model_override, count(*) - 1, "
                          "count(run) FILTER (WHERE NOT queued), "
-                         "count(*) FILTER (WHERE state = 'waiting' OR attention IS NOT NULL) + "
+                         "count(*) FILTER (WHERE state = 'waiting' OR attention IS NOT NULL OR "
+                         "b.id IN (SELECT bubble FROM approvals WHERE decision IS NULL)) + "
                          "sum(unread) FILTER (WHERE address = '0'), count(*) FILTER (WHERE queued), thresholds "
                          "FROM fleets f JOIN bubbles b ON b.fleet = f.id AND deleted_at IS NULL "
                          "WHERE $1::bigint IS NULL OR f.id = $1 GROUP BY f.id ORDER BY f.dir",
