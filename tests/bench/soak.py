@@ -109,8 +109,14 @@ class Soak:
         deadline = time.monotonic() + ROUND_PATIENCE
         while any(map(is_busy, self.fleet.bubbles())) or not wanted <= self.shown:
             if time.monotonic() > deadline:
-                raise Failure(f"stuck, and never shown {wanted - self.shown}:\n{self.fleet.ctl('list')}")
+                raise Failure(f"stuck, and never shown {wanted - self.shown}:\n{self.fleet.ctl('list')}\n{self.trail()}")
             time.sleep(1)
+
+    def trail(self) -> str:
+        """What last happened to those with unread mail."""
+        stuck = "SELECT address FROM bubbles WHERE unread > 0 AND address <> '0'"
+        columns = "at, address, kind, detail"
+        return "\n".join(self.query(f"SELECT {columns} FROM events WHERE address IN ({stuck}) ORDER BY id DESC LIMIT 40"))
 
     def check_the_books(self) -> None:
         self.await_quiet(set())
