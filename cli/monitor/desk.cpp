@@ -145,7 +145,7 @@ void Desk::close_views() {
 }
 
 void Desk::say(std::string text) {
-    status = {std::move(text), false, now() + status_time};
+    if (!status.complaint) status = {std::move(text), false, now() + status_time};
 }
 
 void Desk::announce(std::string text) {
