@@ -51,7 +51,11 @@ TEST_F(Api, RunsAFleetAndTellsOfItsChanges) {
     EXPECT_THAT(metrics, HasSubstr("bubbles_gateway_streams{kind=\"signals\"} 3\n"));
 
     ctl({"daemon", "restart"}).succeeded();
-    page.await_output("Away\"}\n\n{\"signal\":\"Ready");
+    // The new supervisor's first hints may come in between.
+    eventually("Away, and then Ready", [&] {
+        const std::string heard = page.await_output("Away");
+        return heard.rfind("Ready") > heard.find("Away");
+    });
 }
 
 TEST_F(Api, EveryMethodInTheOpenApiDocumentIsServedWithTheArgumentsThatItNames) {
