@@ -11,7 +11,6 @@
 #include "attach/raw_terminal.hpp"
 #include "common/channel.hpp"
 #include "common/error.hpp"
-#include "common/lower_case.hpp"
 #include "common/text.hpp"
 #include "common/viewer_protocol.hpp"
 
@@ -40,22 +39,6 @@ void lend_terminal(int host, int terminal, const termios& found, char leader) {
                          {std::to_string(leader), std::to_string(getpid()),
                           std::string(reinterpret_cast<const char*>(&found), sizeof found)}};
     send_with_descriptor(host, encode(greeting), terminal);
-}
-
-char parse_leader(std::string_view name) {
-    std::string lower = in_lower_case(name);
-    if (lower == "ctrl+space") lower = "ctrl+@";
-    const char key = lower.size() == 6 && lower.starts_with("ctrl+") ? lower.back() : '\0';
-    if (key < '@' || key > 'z' || key == '`') {
-        fail(Code::invalid, R"({} cannot be the leader key; name a control key, such as "ctrl+\" or "ctrl+a")",
-             in_quotes(name));
-    }
-    if (std::string_view("hijm[").find(key) != std::string_view::npos) {
-        fail(Code::invalid,
-             "{} cannot be the leader key: terminals send it for Backspace, Tab, Enter or Escape; choose another",
-             in_quotes(name));
-    }
-    return static_cast<char>(key & 0x1f);
 }
 
 struct Dive::State {

@@ -12,9 +12,6 @@
 
 namespace bubbles::attach {
 
-// The control character for a name such as "ctrl+\" or "ctrl+a". Throws if there is none, or it is needed for typing.
-char parse_leader(std::string_view name);
-
 // The first word of a dive. `terminal` is raw and does not block; `found` is put back if this process is killed.
 void lend_terminal(int host, int terminal, const termios& found, char leader);
 

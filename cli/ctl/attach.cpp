@@ -12,6 +12,7 @@
 #include "cli/ctl/invocation.hpp"
 #include "cli/ctl/node_verbs.hpp"
 #include "common/config.hpp"
+#include "common/monitor_settings.hpp"
 #include "common/text.hpp"
 #include "generated/fleet_proxy.hpp"
 #include "generated/groups_proxy.hpp"
@@ -34,7 +35,7 @@ public:
     explicit Attachment(Invocation& in) : in_(in) {}
 
     void run(const std::string& given) {
-        const char leader = attach::parse_leader(load_config(in_.installation().config_file()).monitor.leader);
+        const char leader = parse_leader(load_config(in_.installation().config_file()).monitor.leader);
         bubble_ = bubble_at(given);
         attach::Tour tour(*this, leader, std::string(bubble_["address"].text()));
         while (tour.dive() != nullptr) {

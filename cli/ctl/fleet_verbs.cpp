@@ -5,13 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/attach/dive.hpp"
 #include "cli/ctl/invocation.hpp"
 #include "common/config.hpp"
 #include "common/json.hpp"
 #include "common/settings.hpp"
 #include "common/text.hpp"
-#include "common/theme_names.hpp"
 #include "common/thresholds.hpp"
 #include "generated/events_proxy.hpp"
 #include "generated/fleet_proxy.hpp"
@@ -180,11 +178,6 @@ void get_setting(Invocation& in) {
 
 void set_setting(Invocation& in) {
     if (const std::string& key = in["key"].text(); is_for_all_fleets(key)) {
-        // The supervisor would take any text for these, and then the monitor would not open.
-        if (const std::string& value = in["value"].text(); value != "default") {
-            if (key == "monitor.theme") require_theme_name(value);
-            if (key == "monitor.leader") attach::parse_leader(value);
-        }
         in.session().call<bus::Manager_proxy>(manager_path, Repeat::safe, [&](auto& manager) {
             manager.Configure({{key, in["value"]}});
         });

@@ -5,8 +5,8 @@
 #include "cli/monitor/model/wording.hpp"
 #include "common/environment.hpp"
 #include "common/error.hpp"
+#include "common/monitor_settings.hpp"
 #include "common/text.hpp"
-#include "common/theme_names.hpp"
 
 namespace bubbles::monitor {
 namespace {

@@ -9,6 +9,7 @@
 #include "cli/monitor/views/shell.hpp"
 #include "cli/monitor/views/tree_view.hpp"
 #include "common/error.hpp"
+#include "common/monitor_settings.hpp"
 #include "common/text.hpp"
 
 namespace bubbles::monitor {
@@ -34,7 +35,7 @@ bool is_readable(int descriptor) {
 
 Monitor::Monitor(Supervisor& supervisor, const Installation& installation, const Config::Monitor& settings)
     : directory_(installation.state_directory() + "/monitor"),
-      leader_(attach::parse_leader(settings.leader)),
+      leader_(parse_leader(settings.leader)),
       desk_(supervisor, *this, settings, directory_),
       screen_(settings.mouse) {
     desk_.charset = screen_.charset();

@@ -6,6 +6,7 @@
 #include "common/files.hpp"
 #include "common/json.hpp"
 #include "common/limits.hpp"
+#include "common/monitor_settings.hpp"
 #include "common/providers.hpp"
 #include "common/repo_settings.hpp"
 #include "common/settings.hpp"
@@ -71,6 +72,9 @@ void store_settings(const std::string& config_file, const Record& changes) {
     }
     read_settings(stored, settings);
     read_repo_settings(config, "/");
+    // Not on reading the files, where a slip in these should keep only the monitor from starting.
+    require_theme_name(config.monitor.theme);
+    parse_leader(config.monitor.leader);
 
     Record wanted;
     for (const Field& change : changes) wanted.set(change.key, named(change.key)->value());

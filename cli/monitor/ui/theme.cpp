@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/theme_names.hpp"
+#include "common/monitor_settings.hpp"
 
 namespace bubbles::monitor {
 namespace {

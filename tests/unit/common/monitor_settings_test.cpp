@@ -1,11 +1,10 @@
-// Diving and watching are tested against the real host, in ../host/viewers_test.cpp.
-#include "attach/dive.hpp"
+#include "common/monitor_settings.hpp"
 
 #include <gtest/gtest.h>
 
 #include "common/error.hpp"
 
-namespace bubbles::attach {
+namespace bubbles {
 namespace {
 
 TEST(ParseLeader, GivesTheControlCharacter) {
@@ -21,4 +20,4 @@ TEST(ParseLeader, RefusesWhatIsNoControlKeyOrIsNeededForTyping) {
 }
 
 }  // namespace
-}  // namespace bubbles::attach
+}  // namespace bubbles
