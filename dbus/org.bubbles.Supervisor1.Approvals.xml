@@ -3,7 +3,8 @@
   <!-- What bubbles ask of the operator, on the fleet's object. The first answer wins, whether here or on the agent's
        own screen; a later one is refused with Conflict.
 
-       The record: id, address, persona, kind, tool, input, asked_at, decision, decided_by, decided_at, reason.
+       The record: id, address, persona, kind, tool, input, is_dialog, asked_at, decision, decided_by, decided_at,
+       reason. "is_dialog" is true if the agent's own screen waits on it, so that it ends with the agent.
          kind "permission"   tool and input are the agent's own
          kind "question"     input.questions[]: question, header, options[].label, options[].description, multiSelect
          kind "plan"         input.plan

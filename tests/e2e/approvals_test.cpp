@@ -94,6 +94,7 @@ TEST_F(Approvals, APlanIsShownWholeAndCanBeApproved) {
 
     const Value asked = await_approval();
     EXPECT_EQ(asked["kind"].text(), "plan");
+    EXPECT_TRUE(asked["is_dialog"].flag());
     EXPECT_EQ(asked["input"]["plan"].text(), "1. Add the column.\n2. Fill it.");
 
     ctl({"approve", id_of(asked)}).succeeded();

@@ -23,6 +23,7 @@ TEST_F(Types, ApprovingAClaudePlannersPlanStartsABuilderEvenOnceThePlannerIsStop
 
     const Value plan = await_approval();
     EXPECT_EQ(plan["kind"].text(), "plan");
+    EXPECT_FALSE(plan["is_dialog"].flag());
     ctl({"approve", id_of(plan)}).succeeded();
     const Value builder = show("shop-builder");
     EXPECT_EQ(builder["type"].text(), "builder");

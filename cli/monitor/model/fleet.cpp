@@ -78,6 +78,7 @@ Approval Approval::from(const Record& record) {
         .kind = record["kind"].text(),
         .tool = record["tool"].text(),
         .input = record["input"].record(),
+        .is_dialog = record["is_dialog"].flag(),
         .asked_at = parse_time(record["asked_at"].text()),
     };
 }

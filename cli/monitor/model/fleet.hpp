@@ -83,10 +83,6 @@ struct Group {
 
 struct Approval {
     static Approval from(const Record& record);
-    // Whether the agent's own screen waits on it, as is_dialog() of the schema has it.
-    bool is_dialog() const {
-        return kind == "permission" || kind == "question" || (kind == "plan" && tool != "builder");
-    }
 
     int64_t id = 0;
     std::string address;
@@ -94,6 +90,7 @@ struct Approval {
     std::string kind;
     std::string tool;
     Record input;
+    bool is_dialog = false;  // the agent's own screen waits on it
     Time asked_at;
 };
 

@@ -76,7 +76,7 @@ void Queue::add_dialogs(const Fleet& fleet, Instant now) {
     next_change_.reset();
     std::set<std::string_view> explained;
     for (const Approval& approval : fleet.approvals) {
-        if (approval.is_dialog()) explained.insert(approval.address);
+        if (approval.is_dialog) explained.insert(approval.address);
     }
     for (const auto& [address, bubble] : fleet.bubbles) {
         if (bubble.state != "waiting" || explained.contains(address)) continue;

@@ -12,6 +12,7 @@ Approval read_approval(Row& row) {
             .address = row.text(),
             .persona = row.text(),
             .question = {row.text(), row.text(), parse_json(row.text())},
+            .is_dialog = row.flag(),
             .asked_at = row.time(),
             .decision = row.text(),
             .decided_by = row.text(),
@@ -47,6 +48,7 @@ Record record_of(const Approval& approval) {
             {"kind", approval.question.kind},
             {"tool", approval.question.tool},
             {"input", fit_for_the_bus(approval.question.input)},
+            {"is_dialog", approval.is_dialog},
             {"asked_at", approval.asked_at},
             {"decision", null_if_empty(approval.decision)},
             {"decided_by", null_if_empty(approval.decided_by)},
@@ -57,9 +59,8 @@ Record record_of(const Approval& approval) {
 std::vector<Approval> select_approvals(Transaction& transaction, std::string_view condition,
                                        const Parameters& parameters) {
     const std::string sql = fmt::format(
-        "SELECT a.id, bubble, a.fleet, address, persona, kind, tool, input, asked_at, decision, decided_by, "
-        "decided_at, "
-        "reason, to_json(answers) FROM approvals a JOIN bubbles b ON b.id = bubble "
+        "SELECT a.id, bubble, a.fleet, address, persona, kind, tool, input, is_dialog(kind, tool), asked_at, decision, "
+        "decided_by, decided_at, reason, to_json(answers) FROM approvals a JOIN bubbles b ON b.id = bubble "
         "WHERE (deleted_at IS NULL OR decision IS NOT NULL) AND {}",
         condition);
     return read_each(transaction.read(sql, parameters), read_approval);

@@ -13,6 +13,7 @@ struct Approval {
     std::string address;
     std::string persona;
     Question question;
+    bool is_dialog = false;
     std::string asked_at;
     std::string decision;  // empty while it is open
     std::string decided_by;

@@ -146,7 +146,7 @@ TEST(Chart, ShowsTheSmallestValueAndTellsItFromNone) {
 TEST(Queue, HoldsEveryKindOldestFirstAndReportsOnlyArrivals) {
     Fleet fleet = fleet_of({"0.1", "0.2", "0.3", "0.3.1"});
     fleet.bubbles["0.1"].state = "waiting";
-    fleet.approvals = {{.id = 4, .address = "0.1", .kind = "plan", .asked_at = Time(3s)}};
+    fleet.approvals = {{.id = 4, .address = "0.1", .kind = "plan", .is_dialog = true, .asked_at = Time(3s)}};
     fleet.bubbles["0.2"] = {.address = "0.2", .state = "waiting", .state_since = Time(4s)};
     fleet.bubbles["0.3.1"] = {
         .address = "0.3.1", .state = "failed", .attention = "exit 3", .attention_since = Time(1s)};
@@ -176,11 +176,11 @@ TEST(Queue, WaitingWithoutAnApprovalCountsOnlyOnceItLasts) {
 TEST(Queue, ARequestThatTheScreenDoesNotWaitOnHidesNoDialog) {
     Fleet fleet = fleet_of({"0.1"});
     fleet.bubbles["0.1"].state = "waiting";
-    for (const std::string kind : {"permission", "spawn", "check", "land", "introduction"}) {
-        fleet.approvals = {{.id = 1, .address = "0.1", .kind = kind}};
+    for (const bool is_dialog : {true, false}) {
+        fleet.approvals = {{.id = 1, .address = "0.1", .kind = "plan", .is_dialog = is_dialog}};
         Queue queue;
         queue.rebuild(fleet, start);
-        EXPECT_EQ(queue.find("dialog 0.1") != nullptr, kind != "permission") << kind;
+        EXPECT_EQ(queue.find("dialog 0.1") != nullptr, !is_dialog);
     }
 }
 

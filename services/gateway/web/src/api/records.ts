@@ -51,6 +51,7 @@ export interface Approval {
   kind: string;
   tool: string | null;
   input: JsonObject;
+  is_dialog: boolean;
   asked_at: string;
 }
 

@@ -52,11 +52,6 @@ export function needsOf(
   return needs.sort((first, second) => Date.parse(first.since) - Date.parse(second.since));
 }
 
-// Whether the agent's own screen waits on it, as is_dialog() of the schema has it.
-function isDialog({ kind, tool }: Approval): boolean {
-  return kind === "permission" || kind === "question" || (kind === "plan" && tool !== "builder");
-}
-
 // An agent shows as waiting a moment before its approval arrives, and a moment after it was answered.
 const settlingMs = 1_500;
 
@@ -67,7 +62,7 @@ export class Dialogs {
   private timer = 0;
 
   update(bubbles: ReadonlyMap<string, Bubble>, approvals: Approval[]): void {
-    const asking = new Set(approvals.filter(isDialog).map((approval) => approval.address));
+    const asking = new Set(approvals.filter((approval) => approval.is_dialog).map((approval) => approval.address));
     const waits = (address: string) => bubbles.get(address)?.state === "waiting" && !asking.has(address);
     for (const address of this.since.keys()) if (!waits(address)) this.since.delete(address);
     for (const address of bubbles.keys()) {
