@@ -8,6 +8,14 @@ namespace {
 
 struct Making : WorktreeTest {};
 
+TEST_F(Making, GitChecksOutWithEveryCoreUnlessTheUserHasChosen) {
+    home.write(".git/hooks/post-checkout", "#!/bin/sh\ngit config checkout.workers >workers\n");
+    in_main("chmod +x .git/hooks/post-checkout");
+    EXPECT_EQ(in(create("unset"), "cat workers"), "0");
+    in_main("git config checkout.workers 1");
+    EXPECT_EQ(in(create("chosen"), "cat workers"), "1");
+}
+
 TEST_F(Making, AWorktreeGetsItsBranchItsEnvFileAndPortsOfItsOwn) {
     in_main("echo KEY=1 >.env; chmod 600 .env; echo rows >local.db; git branch old; git tag v1");
     const Outcome first = ctl({"worktree", "create", "fix/login"});

@@ -111,8 +111,13 @@ void make_branch(const WorktreePlan& plan) {
         {"branch", "--quiet", plan.follows.empty() ? "--no-track" : "--track", "--", plan.row.branch, start});
 }
 
-void check_out(const WorktreePlan& plan, const WorktreeRow& row) {
-    const Git& git = plan.repository->git();
+// By default git writes files with one core.
+Git with_every_core(const Git& git) {
+    const bool user_has_chosen = git.attempt({"config", "--get", "checkout.workers"}).status == 0;
+    return user_has_chosen ? git : git.with_setting("checkout.workers=0");
+}
+
+void check_out(const Git& git, const WorktreePlan& plan, const WorktreeRow& row) {
     const Fd lock = lock_repository(plan.repository->location());
     (plan.for_a_sandbox ? without_filters(git) : git)
         .with_hooks()
@@ -194,8 +199,9 @@ MadeWorktree carry_out(const Workshop& workshop, const WorktreePlan& plan) {
         // While the row is committed. A crash before that leaves only a branch, which the next try takes.
         auto branched = std::async(std::launch::async, [&] { make_branch(plan); });
         made.row = enter_worktree(workshop, made.row, plan.removed);
+        const Git git = with_every_core(plan.repository->git());
         branched.get();
-        check_out(plan, made.row);
+        check_out(git, plan, made.row);
         made.copied = copy_ignored_files(*plan.repository, made.row.path, wanted.get());
         made.hook_output = run_hooks(workshop, made.row, "on_worktree_create", plan.settings.on_worktree_create,
                                      "the worktree was not made");
