@@ -10,7 +10,7 @@ from stage import Fleet
 
 
 class Floor:
-    """Its server only lists the fleet's tools, and its hook does nothing."""
+    """Its server lists the fleet's tools, which do nothing, and neither does its hook."""
 
     def __init__(self, fleet: Fleet) -> None:
         self.stage = fleet.stage
@@ -23,6 +23,7 @@ class Floor:
         self.hooks = {"UserPromptSubmit": [hook("true")]}
         server = {"command": self.stage.tool("floor-tools"), "args": [str(self.tools), str(self.fifo)]}
         self.arguments = ["--mcp-config=" + json.dumps({"mcpServers": {"bubbles": server | {"alwaysLoad": True}}})]
+        self.arguments += ["--allowedTools=mcp__bubbles__*"]
 
     def await_tools(self) -> None:
         self.fifo.read_bytes()

@@ -118,8 +118,10 @@ def wake(stage: Stage) -> Iterator[Result]:
         settle()
         text, start = new_prompt(), time.perf_counter()
         store(1)
-        floors_inbox.post(text)
-        return [model.await_request(text) - start]
+        floors_inbox.post(f"📬 {text}: read it with mcp__bubbles__inbox")
+        taken = model.await_request(text) - start
+        model.await_request("inbox is done")  # a longer conversation is slower, so this one must grow alike
+        return [taken]
 
     with scripted_model(stage) as model, stage.fleet("wake") as fleet, least_sends(stage) as store:
         floor = Floor(fleet)

@@ -1,5 +1,5 @@
-// floor-tools LIST FIFO: the least that an agent's tools can cost. An MCP server that only lists those in the file
-// LIST. It opens FIFO once Claude has taken them in, which ends a hook that reads it.
+// floor-tools LIST FIFO: the least that an agent's tools can cost. An MCP server that lists those in the file LIST,
+// and does nothing for a call. It opens FIFO once Claude has taken them in, which ends a hook that reads it.
 #include <fcntl.h>
 
 #include <iostream>
@@ -25,6 +25,9 @@ int main(int argc, char** argv) try {
             std::cout << mcp::response(id, mcp::greeting(request["params"]["protocolVersion"].text(), ""));
         } else if (method == "tools/list") {
             std::cout << mcp::response(id, list);
+        } else if (method == "tools/call") {
+            const Record text{{"type", "text"}, {"text", request["params"]["name"].text() + " is done"}};
+            std::cout << mcp::response(id, Record{{"content", List{text}}});
         } else {
             std::cout << mcp::error_response(id, mcp::no_such_method, "unknown method");
         }
