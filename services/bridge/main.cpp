@@ -21,10 +21,11 @@ int main(int argc, char** argv) {
         if (verb == "hook" && argc == 2) return tell(read_hook_input());
         if (verb == "ask" && argc == 2) return ask(read_hook_input());
         if (verb == "checkpoint" && argc == 2) return pass_checkpoint(read_hook_input());
-        if (verb == "hook" && argc == 3 && std::string_view(argv[2]) == "checkpoint") {
+        if (const std::string_view then = argc == 3 ? argv[2] : "";
+            verb == "hook" && (then == "ask" || then == "checkpoint")) {
             const std::string input = read_hook_input();
             tell(input);
-            return pass_checkpoint(input);
+            return then == "ask" ? ask(input) : pass_checkpoint(input);
         }
         if (verb == "find-session" && argc > 3)
             become_with_session(bubbles::parse_json(argv[2]), {argv + 3, argv + argc});
@@ -45,7 +46,8 @@ int main(int argc, char** argv) {
     }
     // Not the usual 2, which as a hook's status blocks what the agent was doing.
     fputs(
-        "usage: bubble-bridge mcp | tools | hook [checkpoint] | report TEXT | ask | checkpoint | rewake | status-line\n"
+        "usage: bubble-bridge mcp | tools | hook [ask | checkpoint] | report TEXT | ask | checkpoint | rewake\n"
+        "       bubble-bridge status-line\n"
         "       bubble-bridge find-session HOW PROGRAM [ARGUMENT...] | first-prompt PROGRAM [ARGUMENT...]\n"
         "Agents run this; see bubblesctl.\n",
         stderr);

@@ -41,9 +41,10 @@ std::string settings(std::string_view inbox_tool, const LaunchRequest& request) 
                                "^(Agent|Task|Workflow|Monitor|CronCreate|ScheduleWakeup)$");
     const Record rewaking{{"asyncRewake", true}, {"timeout", long_wait}, {"rewakeSummary", "mail"}};
     const Record rewake = hook({"rewake"}, rewaking);
-    List at_start{in_turn, rewake};
-    // Claude begins its first prompt without waiting for MCP servers, but it does wait for this.
-    if (!request.prompt.empty()) at_start.emplace_back(hook({"ask"}, {{"timeout", 15}}, "startup"));
+    // Claude begins its first prompt without waiting for MCP servers, but it does wait for an "ask".
+    const List at_start = request.prompt.empty() ? List{in_turn, rewake}
+                                                 : List{hook({"hook", "ask"}, {{"timeout", 15}}, "startup"),
+                                                        hook({"hook"}, {}, "^(?!startup$)"), rewake};
     List before_tools{before_call, hook({"ask"}, {{"timeout", 30}}, "SendMessage"),
                       hook({"ask"}, {{"timeout", edit_hook_timeout}}, "^(Edit|MultiEdit|Write|NotebookEdit)$")};
     // Ahead of the dialog, in which a Yes would set the planner itself to work.

@@ -154,15 +154,16 @@ private:
 
     // What paging and health go by.
     void note_activity(int64_t sequence, const HookReport& report) {
-        if (report.passed_a_step || !report.prompt.empty()) {
-            update_bubble(transaction_, bubble_, "stepped_at = now()", {bubble_.id});
-        } else if (report.state == State::idle && report.works_unseen == true) {
-            update_bubble(transaction_, bubble_, "stepped_at = NULL", {bubble_.id});
-        }
-        if (!report.prompt.empty() && !report.prompt_is_rewake && !notice_in(report.prompt))
-            update_bubble(transaction_, bubble_, "last_prompt_event = $2", {bubble_.id, sequence});
-        if (report.works_unseen && report.works_unseen != bubble_.works_unseen)
-            update_bubble(transaction_, bubble_, "works_unseen = $2", {bubble_.id, report.works_unseen});
+        const bool has_stepped = report.passed_a_step || !report.prompt.empty();
+        const bool leaves_work = report.state == State::idle && report.works_unseen == true;
+        const bool was_typed = !report.prompt.empty() && !report.prompt_is_rewake && !notice_in(report.prompt);
+        const bool works_unseen = report.works_unseen.value_or(bubble_.works_unseen);
+        if (!has_stepped && !leaves_work && works_unseen == bubble_.works_unseen) return;
+        update_bubble(
+            transaction_, bubble_,
+            "stepped_at = CASE WHEN $2 THEN now() WHEN NOT $3 THEN stepped_at END, last_prompt_event = $4, "
+            "works_unseen = $5",
+            {bubble_.id, has_stepped, leaves_work, was_typed ? sequence : bubble_.last_prompt_event, works_unseen});
     }
 
     void on_receipt(const std::string& receipt) {

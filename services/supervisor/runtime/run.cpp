@@ -154,6 +154,7 @@ void Run::start_host(const Frame& launch) {
                                     .new_session = true});
     services_.loop.reap(launched_host_);
     send(launch);
+    if (services_.scopes != nullptr) services_.scopes->enclose_host(bubble_, fleet_directory(), launched_host_);
     act_on_row();
 }
 
@@ -171,13 +172,13 @@ void Run::on_held(pid_t agent) {
         },
         step_done);
     if (scopes == nullptr) return;
-    scopes->enclose(bubble_, services_.roster.root_of(bubble_.fleet).dir, {launched_host_, agent},
-                    [weak = weak_from_this(), step_done](const Outcome<Nothing>& outcome) {
-                        const auto self = weak.lock();
-                        if (!self || self->gone_) return;
-                        if (outcome.error() == nullptr) return step_done();
-                        self->give_up({RunEnd::Cause::crashed, outcome.error()->what()});
-                    });
+    scopes->enclose_agent(bubble_, fleet_directory(), agent,
+                          [weak = weak_from_this(), step_done](const Outcome<Nothing>& outcome) {
+                              const auto self = weak.lock();
+                              if (!self || self->gone_) return;
+                              if (outcome.error() == nullptr) return step_done();
+                              self->give_up({RunEnd::Cause::crashed, outcome.error()->what()});
+                          });
 }
 
 void Run::on_link_closed() {
@@ -236,7 +237,7 @@ void Run::persist(const std::function<void(Transaction&, Bubble&)>& work, const 
 }
 
 void Run::warn(std::string_view message) const {
-    services_.log.warning(message, {services_.roster.root_of(bubble_.fleet).dir, bubble_.address});
+    services_.log.warning(message, {fleet_directory(), bubble_.address});
 }
 
 }  // namespace bubbles

@@ -93,6 +93,7 @@ private:
     void act_on_row();
     void send(const Frame& frame);
     void warn(std::string_view message) const;
+    const std::string& fleet_directory() const { return services_.roster.root_of(bubble_.fleet).dir; }
 
     // Runs `work` on the bubble's row if this run is still its open one, and tries again until the database takes it.
     void persist(const std::function<void(Transaction&, Bubble&)>& work, const std::function<void()>& then = {});

@@ -22,6 +22,10 @@ void add_memory_limit(Properties& properties, uint64_t bytes, uint64_t swap_byte
     add(properties, "MemorySwapMax", bytes == 0 ? UINT64_MAX : swap_bytes);
 }
 
+std::string title_of(const Bubble& bubble, const std::string& fleet_directory) {
+    return fmt::format("{} ({}) of {}", bubble.address, bubble.persona, fleet_directory);
+}
+
 Error refusal(const sdbus::Error& error) {
     return {Code::failed, "systemd says: " + error.getMessage()};
 }
@@ -86,24 +90,23 @@ Scopes::Scope Scopes::scope_around(pid_t pid, std::string unit, const std::strin
     return made;
 }
 
-void Scopes::enclose(const Bubble& bubble, const std::string& fleet_directory, Processes processes,
-                     const Done<Nothing>& done) {
-    const auto scope = [&](std::string unit, const std::string& slice, std::string_view role, pid_t pid) {
-        return scope_around(pid, std::move(unit), slice,
-                            fmt::format("{} {} ({}) of {}", role, bubble.address, bubble.persona, fleet_directory));
-    };
-    const Scope host = scope("host-of-" + unit_of(bubble), fmt::format("bubbles-{}_hosts.slice", tag_),
-                             "Host of bubble", processes.host);
-    Scope agent = scope(unit_of(bubble), agents_slice(bubble.fleet), "Bubble", processes.agent);
-    add(agent.properties, "BindsTo", Units{host.unit});
-    add(agent.properties, "After", Units{host.unit});
+void Scopes::enclose_host(const Bubble& bubble, const std::string& fleet_directory, pid_t host) {
+    // The agent's job waits for this one, and fails with it.
+    start(scope_around(host, hosts_unit_of(bubble), fmt::format("bubbles-{}_hosts.slice", tag_),
+                       "Host of bubble " + title_of(bubble, fleet_directory)),
+          [](const Outcome<Nothing>&) {});
+}
+
+void Scopes::enclose_agent(const Bubble& bubble, const std::string& fleet_directory, pid_t pid,
+                           const Done<Nothing>& done) {
+    Scope agent =
+        scope_around(pid, unit_of(bubble), agents_slice(bubble.fleet), "Bubble " + title_of(bubble, fleet_directory));
+    add(agent.properties, "BindsTo", Units{hosts_unit_of(bubble)});
+    add(agent.properties, "After", Units{hosts_unit_of(bubble)});
     add(agent.properties, "SendSIGHUP", true);  // an interactive shell ignores SIGTERM
     add_memory_limit(agent.properties, bubble.memory_max, 0);
     // By default one child killed for memory would end the whole scope.
     add(agent.properties, "OOMPolicy", std::string("continue"));
-
-    // The agent's job waits for the host's, and fails with it.
-    start(host, [](const Outcome<Nothing>&) {});
     start(agent, done);
 }
 

@@ -28,13 +28,10 @@ public:
     Cgroup cgroup_of(const Bubble& bubble) const;
     Cgroup cgroup_of_agents() const;
 
-    struct Processes {
-        pid_t host;
-        pid_t agent;
-    };
-    // `done` is called once both processes are inside, which is later than systemd's reply.
-    void enclose(const Bubble& bubble, const std::string& fleet_directory, Processes processes,
-                 const Done<Nothing>& done);
+    // Ask as soon as there is a host: the kernel takes some 10 ms over a first move, and none over one that follows.
+    void enclose_host(const Bubble& bubble, const std::string& fleet_directory, pid_t host);
+    // `done` is called once it and its host are inside, which is later than systemd's reply.
+    void enclose_agent(const Bubble& bubble, const std::string& fleet_directory, pid_t pid, const Done<Nothing>& done);
 
     // The same for a check, among the agents of that bubble's fleet.
     Cgroup enclose_check(const Bubble& bubble, const std::string& description, pid_t pid, int64_t memory_max,
@@ -47,6 +44,7 @@ public:
 private:
     struct Scope;
     static Scope scope_around(pid_t pid, std::string unit, const std::string& slice, std::string_view description);
+    std::string hosts_unit_of(const Bubble& bubble) const { return "host-of-" + unit_of(bubble); }
     std::string agents_slice() const;
     std::string agents_slice(FleetId fleet) const;
     void set_properties(const Scope& unit, const Done<Nothing>& done);
