@@ -3,6 +3,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "common/error.hpp"
@@ -95,7 +96,13 @@ Program Home::start(const Words& argv) const {
 
 std::string Home::sanitizer_reports() const {
     std::string reports;
-    for (const auto& entry : fs::directory_iterator(root_ + "/sanitizers")) reports += read(entry.path());
+    for (const auto& entry : fs::directory_iterator(root_ + "/sanitizers")) {
+        const std::string report = read(entry.path());
+        // All that is said of a program that was killed during its last look for leaks.
+        const bool was_cut_short =
+            std::ranges::count(report, '\n') == 1 && report.find("==Unable to get registers") != std::string::npos;
+        if (!was_cut_short) reports += report;
+    }
     return reports;
 }
 
