@@ -33,6 +33,9 @@ target_compile_definitions(bubbles_test_support PRIVATE BUBBLES_SOURCE_DIR="${PR
                                                         PINNED_CLAUDE="${pinned_claude}" PINNED_CODEX="${pinned_codex}"
                                                         PINNED_GEMINI="${pinned_gemini}")
 
+# ThreadSanitizer reads this at each start, so it lies where a sandbox sees it.
+configure_file(support/known-races ${PROJECT_BINARY_DIR}/libexec/bubbles/known-races COPYONLY)
+
 add_library(e2e_main OBJECT support/main.cpp)
 target_link_libraries(e2e_main PUBLIC bubbles_test_support)
 

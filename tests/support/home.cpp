@@ -54,7 +54,7 @@ Home::Home() : root_("/tmp/bubbles-test-XXXXXX") {
         // With GCC, UBSan ignores log_path; so it aborts, and ASan reports that.
         "ASAN_OPTIONS=handle_abort=1:log_path=" + reports,
         "LSAN_OPTIONS=print_suppressions=0:suppressions=" + support_file("known-leaks"),
-        "TSAN_OPTIONS=suppressions=" + support_file("known-races") + ":log_path=" + reports,
+        "TSAN_OPTIONS=suppressions=" + service_program("known-races") + ":log_path=" + reports,
         "UBSAN_OPTIONS=abort_on_error=1:log_path=" + reports,
     });
 }
