@@ -25,14 +25,15 @@ void withdraw_call_for_verdict(Transaction& transaction, const Task& task) {
 
 // Not by marking the mail urgent, which would break into a turn.
 // The ledger reports for them, so the ends of their turns are not mailed to their parents as well.
-void mark_those_on_a_parents_task(Transaction& transaction, FleetId fleet, const std::vector<BubbleId>& bubbles) {
+void mark_those_on_a_parents_task(Transaction& transaction, const std::vector<BubbleId>& bubbles) {
     transaction.write(
-        fmt::format("UPDATE bubbles b SET on_parents_task = NOT on_parents_task WHERE id = ANY ($2::bigint[]) AND "
-                    "on_parents_task <> EXISTS (SELECT FROM tasks t JOIN bubbles parent ON parent.id = t.assigner "
-                    "WHERE t.fleet = $1 AND {} AND b.id IN (t.worker, t.verifier) AND t.started_at IS NOT NULL AND "
-                    "parent.address = regexp_replace(b.address, '[.][0-9]+$', ''))",
-                    task_is_open),
-        {fleet, bubbles});
+        fmt::format(
+            "UPDATE bubbles b SET on_parents_task = NOT on_parents_task WHERE id = ANY ($1::bigint[]) AND "
+            "on_parents_task <> EXISTS (SELECT FROM tasks t "
+            "WHERE {} AND (t.worker = b.id OR t.verifier = b.id) AND t.started_at IS NOT NULL AND "
+            "(SELECT address FROM bubbles WHERE id = t.assigner) = regexp_replace(b.address, '[.][0-9]+$', ''))",
+            task_is_open),
+        {bubbles});
 }
 
 void wake_at_once(Transaction& transaction, BubbleId id) {
@@ -150,8 +151,7 @@ std::string read_note(Options& options) {
 void update_task(Transaction& transaction, Task& task, std::string_view assignments, const Parameters& parameters) {
     transaction.write(fmt::format("UPDATE tasks SET {} WHERE id = $1", assignments), parameters);
     const Task before = std::exchange(task, load_task(transaction, task.id));
-    mark_those_on_a_parents_task(transaction, task.fleet,
-                                 {before.worker.id, before.verifier.id, task.worker.id, task.verifier.id});
+    mark_those_on_a_parents_task(transaction, {before.worker.id, before.verifier.id, task.worker.id, task.verifier.id});
 }
 
 void move_task(Transaction& transaction, Task& task, TaskState state, const std::string& detail) {

@@ -95,6 +95,12 @@ Record record_of(const WholeTask& task) {
 }
 
 std::vector<Task> select_tasks(Transaction& transaction, std::string_view condition, const Parameters& parameters) {
+    // With a plain join, a plan may walk through every bubble for one task.
+    const auto party = [](std::string_view column) {
+        return fmt::format(
+            "LATERAL (SELECT id, address, persona, deleted_at, subtree_cost FROM bubbles WHERE id = t.{} LIMIT 1)",
+            column);
+    };
     const std::string sql = fmt::format(
         "SELECT t.id, t.fleet, a.id, a.address, a.persona, a.deleted_at IS NOT NULL, t.by_operator, "
         "w.id, w.address, w.persona, w.deleted_at IS NOT NULL, v.id, v.address, v.persona, v.deleted_at IS NOT NULL, "
@@ -102,9 +108,8 @@ std::vector<Task> select_tasks(Transaction& transaction, std::string_view condit
         "cardinality(checks), approval, deadline, assigned_at, t.state, t.detail, t.state_since, started_at, "
         "reminded_at, attempt, attempts, commit_id, uncommitted_files, "
         "t.cost + greatest(0, w.subtree_cost - cost_at_start) "
-        "FROM tasks t JOIN bubbles a ON a.id = assigner JOIN bubbles w ON w.id = worker "
-        "LEFT JOIN bubbles v ON v.id = verifier WHERE {}",
-        condition);
+        "FROM tasks t JOIN {} a ON true JOIN {} w ON true LEFT JOIN {} v ON true WHERE {}",
+        party("assigner"), party("worker"), party("verifier"), condition);
     return read_each(transaction.read(sql, parameters), read_task);
 }
 
