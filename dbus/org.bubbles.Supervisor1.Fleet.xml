@@ -87,6 +87,7 @@
     <!-- Bubbles in tree order. A bubble sees itself and its descendants.
            parent (s)       only those below this one
            addresses (as)   only these; any that do not exist are left out
+           state (s)        only those in this state
     -->
     <method name="List">
       <annotation name="org.freedesktop.DBus.Method.Async" value="server"/>

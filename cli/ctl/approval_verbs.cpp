@@ -74,12 +74,13 @@ std::string whole_approval(const Record& approval, const Screen& screen) {
 
 // Such as Claude's question about trusting a folder, which is the first that a new user meets.
 void remark_on_other_dialogs(Invocation& in, const std::vector<Record>& approvals) {
-    for (const Record& bubble : in.call<bus::Fleet_proxy>(Repeat::safe, [](auto& fleet) { return fleet.List({}); })) {
+    const auto list_waiting = [](auto& fleet) { return fleet.List({{"state", "waiting"}}); };
+    for (const Record& bubble : in.call<bus::Fleet_proxy>(Repeat::safe, list_waiting)) {
         const std::string& address = bubble["address"].text();
-        const auto is_open_one_of_its = [&](const Record& one) {
-            return one["address"].text() == address && one["decision"].is_null();
+        const auto explains_it = [&](const Record& one) {
+            return one["address"].text() == address && one["is_dialog"].flag() && one["decision"].is_null();
         };
-        if (bubble["state"].text() != "waiting" || std::ranges::any_of(approvals, is_open_one_of_its)) continue;
+        if (std::ranges::any_of(approvals, explains_it)) continue;
         remark(fmt::format("{} waits on its own screen ({}); run: bubblesctl attach {}",
                            who(bubble["address"], bubble["persona"]), printable(bubble["detail"].text()), address));
     }

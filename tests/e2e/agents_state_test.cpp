@@ -41,6 +41,10 @@ TEST_F(State, TheFolderTrustDialogIsNeverIdle) {
     ctl({"send", "stranger", "yes", "--urgent"}).succeeded();
     expect_never_idle("stranger");
     eventually("approvals to point at it", [&] { return contains(ctl({"approvals"}).err, "bubblesctl attach 0.1"); });
+    const Words list_by_state = bus_call(fleet_path(), "Fleet", "List") + Words{"a{sv}", "1", "state", "s"};
+    EXPECT_THAT(home.run(list_by_state + Words{"waiting"}).line(), HasSubstr("stranger"));
+    EXPECT_THAT(home.run(list_by_state + Words{"stopped"}).line(), Not(HasSubstr("stranger")));
+    EXPECT_THAT(home.run(list_by_state + Words{"wating"}).err, HasSubstr("is not a state"));
     EXPECT_THAT(model().requests(), IsEmpty());
 }
 

@@ -155,7 +155,8 @@ private:
     }
 
     void list(Options& given, const Done<std::vector<Record>>& done) const {
-        const ListRequest request{given.text("parent"), given.texts("addresses")};
+        ListRequest request{given.text("parent"), given.texts("addresses")};
+        if (const auto state = given.text("state")) request.state = named<State>(*state);
         given.finish();
         services().store.run<std::vector<Bubble>>(
             [request, who = caller()](Transaction& transaction) { return list_bubbles(transaction, who, request); },

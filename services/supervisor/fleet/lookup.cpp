@@ -37,6 +37,17 @@ std::string suggestions(Transaction& transaction, const Caller& caller, const st
          suggestions(transaction, caller, name));
 }
 
+std::vector<Bubble> candidates_for(Transaction& transaction, FleetId fleet, const std::string& top,
+                                   const ListRequest& request) {
+    const auto those_with = [&](std::string_view condition, const Parameter& value) {
+        return sorted(select_bubbles(transaction, fmt::format("fleet = $1 AND {} AND deleted_at IS NULL", condition),
+                                     {fleet, value}));
+    };
+    if (request.addresses) return those_with("address = ANY($2)", *request.addresses);
+    if (request.state) return those_with("(state = $2 OR unreachable)", name_of(*request.state));
+    return subtree_of(transaction, fleet, top);
+}
+
 }  // namespace
 
 Bubble find_bubble(Transaction& transaction, const Caller& caller, const std::string& name) {
@@ -81,12 +92,9 @@ std::vector<Bubble> list_bubbles(Transaction& transaction, const Caller& caller,
         request.parent
             ? find_within_reach(transaction, caller, *request.parent, Reach::self_and_descendants, "list").address
             : caller.address;
-    std::vector<Bubble> bubbles =
-        request.addresses
-            ? sorted(select_bubbles(transaction, "fleet = $1 AND address = ANY($2) AND deleted_at IS NULL",
-                                    {caller.fleet, *request.addresses}))
-            : subtree_of(transaction, caller.fleet, top);
+    std::vector<Bubble> bubbles = candidates_for(transaction, caller.fleet, top, request);
     std::erase_if(bubbles, [&](const Bubble& bubble) {
+        if (request.state && bubble.shown_state() != request.state) return true;
         return bubble.address == top ? request.parent.has_value() : !is_below(bubble.address, top);
     });
     return bubbles;

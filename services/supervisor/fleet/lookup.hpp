@@ -19,6 +19,7 @@ std::vector<Bubble> subtree_of(Transaction& transaction, FleetId fleet, const st
 struct ListRequest {
     std::optional<std::string> parent;
     std::optional<std::vector<std::string>> addresses;
+    std::optional<State> state;
 };
 std::vector<Bubble> list_bubbles(Transaction& transaction, const Caller& caller, const ListRequest& request);
 
