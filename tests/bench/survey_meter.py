@@ -7,12 +7,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from processes import await_that, cpu_seconds, descendants, name_of, proc_file
 from survey_fleet import SurveyFleet
 
 TICK = 1 / os.sysconf("SC_CLK_TCK")
+# How long nothing must run, in seconds. The supervisor puts some work off for one, such as copying a conversation.
+SHORT_LULL, LONG_LULL = 0.01, 1.2
 WRITER = "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted"
 
 
@@ -70,12 +73,14 @@ class Meter:
     def __init__(self, fleet: SurveyFleet) -> None:
         self.fleet = fleet
         self.supervisor = self.writer = 0
+        self.lull = SHORT_LULL
 
     def shared_seconds(self) -> float:
         loop = proc_file(self.supervisor, f"task/{self.supervisor}/schedstat").split() or ["0"]
         return int(loop[0]) / 1e9 + cpu_seconds([self.writer])
 
-    def measure(self, action: Callable[[], object], meanwhile: Callable[[], object] = lambda: time.sleep(0.01)) -> Cost:
+    def measure(self, action: Callable[[], object], meanwhile: Callable[[], object] | None = None) -> Cost:
+        meanwhile = meanwhile or partial(time.sleep, self.lull)
         if name_of(self.supervisor) != "bubblesd":
             self.supervisor, self.writer = self.fleet.stage.daemon()["pid"], int(self.fleet.sql(f"-c{WRITER}"))
         pids = await_rest(meanwhile)

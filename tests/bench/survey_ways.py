@@ -25,6 +25,8 @@ KEYS = {"down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "pgdn": "\x1b[6~"
 
 
 class Way(Protocol):
+    meter: Meter
+
     def offered(self) -> dict[str, str]:
         """Names, each with a pattern for the probes that count as trying it."""
 
