@@ -81,8 +81,8 @@ void RoomSeat::follow(const Value& agenda) {
     seat_ = agenda["seat"].integer();
     heading_ = fmt::format("[You are the bot {} in the room {}, which sees all that you write.]", agenda["bot"].text(),
                            in_quotes(agenda["room"].text()));
-    const Value& offer = agenda["prompt"];
-    offer_ = std::pair(offer["id"].integer(), offer["try"].integer()) > last_taken_ ? offer : Value();
+    offer_ = agenda["prompt"];
+    if (std::pair(offer_["id"].integer(), offer_["try"].integer()) <= last_taken_) offer_ = {};
     if (const int64_t stop = agenda["stop"].integer(); stop != 0 && std::exchange(last_stopped_, stop) != stop) {
         stop == current_&& agent_ != nullptr ? agent_->interrupt() : report({{"event", "done"}, {"prompt", stop}});
     }
