@@ -10,7 +10,7 @@ from agent_floor import Floor
 from agents import MODEL, Background, Inbox, Model, bare_claude, scripted_model, spawn_idle_agents, with_hooks
 from call_rows import least_sends
 from processes import Failure, descendants, name_of, pss_bytes, settle
-from results import Result, interleave, median
+from results import Result, Sampler, interleave, median
 from stage import Fleet, Stage, read_timings
 
 MEMORY_COUNT = 20
@@ -77,6 +77,10 @@ def spawn(stage: Stage) -> Iterator[Result]:
         with bare_claude(stage, [*arguments, prompt], launcher):
             return [model.await_request(prompt) - start]
 
+    def thrice(sampler: Sampler) -> Sampler:
+        """A round of `claude --bg` is slow, and the small difference of the others needs more samples."""
+        return lambda: [sample for _ in range(3) for sample in sampler()]
+
     def first_and_second_in_background() -> list[float]:
         taken = []
         with Background(stage, model) as background:
@@ -89,7 +93,7 @@ def spawn(stage: Stage) -> Iterator[Result]:
         in_a_bubble = partial(time_a_spawn, fleet, model)
         floor = Floor(fleet)
         at_the_floor = partial(bare, floor.arguments + with_hooks(floor.hooks_that_await_tools()), floor.launcher)
-        samplers = in_a_bubble, bare, first_and_second_in_background, at_the_floor
+        samplers = thrice(in_a_bubble), thrice(bare), first_and_second_in_background, thrice(at_the_floor)
         ours, alone, peer, least = interleave(stage.rounds(10), *samplers)
     base = median(alone)
     measure = f"`spawn` to the first request, added to a bare `claude`'s {base * 1000:.0f} ms"

@@ -59,7 +59,7 @@ def resume(stage: Stage) -> Iterator[Result]:
         floor = Floor(fleet)
         address, _, _ = (new_sleeper() for _ in range(3))
         _, session, floors_session = (bubble["session_id"] for bubble in fleet.bubbles())
-        ours, peer, least = map(median, interleave(stage.rounds(10), by_mail, bare, at_the_floor))
+        ours, peer, least = map(median, interleave(stage.rounds(20), by_mail, bare, at_the_floor))
     measure = "Urgent mail to a sleeper's first request"
     yield Result(measure, "`claude --resume` and a post", ours, peer, "ms", 1.2, floor=least)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
-from processes import settle, time_process
+from processes import Failure, settle, time_process
 from results import Result, interleave, median
 from stage import BENCH, SLEEPER, Fleet, Stage
 
@@ -22,6 +23,9 @@ def installed_twice(stage: Stage) -> Iterator[str]:
         stage.run(tree / "libexec/bubbles/bubbles-launcher", "--install")
     try:
         stage.run(local / "bin/bubblesctl", "ping")
+        if not (program := Path(f"/proc/{stage.daemon()['pid']}/exe").resolve()).is_relative_to(local):
+            units = stage.run("systemctl", "--user", "list-units", "--all", "*bubble*")
+            raise Failure(f"{program} serves in place of the new install, among:\n{units}")
         yield str(local / "bin/bubblesctl")
     finally:
         stage.run("bubblesctl", "daemon", "stop", "--yes")
