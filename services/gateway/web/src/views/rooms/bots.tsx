@@ -20,7 +20,7 @@ const roomDesk: Desk = {
 function requestIn({ id, from, part, created_at }: RoomMessage): Approval[] {
   if (part?.type !== "approval_request") return [];
   const { kind = "permission", tool, input } = part;
-  return [{ id, address: "", persona: from, kind, tool, input, asked_at: created_at }];
+  return [{ id, address: "", persona: from, kind, tool, input, is_dialog: true, asked_at: created_at }];
 }
 
 async function readRequests(room: string, ids: number[]): Promise<Approval[]> {
