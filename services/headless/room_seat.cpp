@@ -84,7 +84,11 @@ void RoomSeat::follow(const Value& agenda) {
     offer_ = agenda["prompt"];
     if (std::pair(offer_["id"].integer(), offer_["try"].integer()) <= last_taken_) offer_ = {};
     if (const int64_t stop = agenda["stop"].integer(); stop != 0 && std::exchange(last_stopped_, stop) != stop) {
-        stop == current_&& agent_ != nullptr ? agent_->interrupt() : report({{"event", "done"}, {"prompt", stop}});
+        if (stop == current_ && agent_ != nullptr) {
+            agent_->interrupt();
+        } else {
+            report({{"event", "done"}, {"prompt", stop}});
+        }
     }
     for (const Value& verdict : agenda["verdicts"].list()) {
         if (agent_ != nullptr) agent_->answer(verdict["id"].text(), verdict_from(verdict));
