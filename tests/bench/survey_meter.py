@@ -7,15 +7,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from processes import await_that, cpu_seconds, descendants, name_of, proc_file
 from survey_fleet import SurveyFleet
 
 TICK = 1 / os.sysconf("SC_CLK_TCK")
-# How long nothing must run, in seconds. The supervisor puts some work off for one, such as copying a conversation.
-SHORT_LULL, LONG_LULL = 0.01, 1.2
+PUT_OFF_FOR = 1.2  # seconds, after which the supervisor has begun to copy a conversation, say
 WRITER = "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted"
 
 
@@ -73,14 +71,13 @@ class Meter:
     def __init__(self, fleet: SurveyFleet) -> None:
         self.fleet = fleet
         self.supervisor = self.writer = 0
-        self.lull = SHORT_LULL
+        self.awaits_put_off_work = False
 
     def shared_seconds(self) -> float:
         loop = proc_file(self.supervisor, f"task/{self.supervisor}/schedstat").split() or ["0"]
         return int(loop[0]) / 1e9 + cpu_seconds([self.writer])
 
-    def measure(self, action: Callable[[], object], meanwhile: Callable[[], object] | None = None) -> Cost:
-        meanwhile = meanwhile or partial(time.sleep, self.lull)
+    def measure(self, action: Callable[[], object], meanwhile: Callable[[], object] = lambda: time.sleep(0.01)) -> Cost:
         if name_of(self.supervisor) != "bubblesd":
             self.supervisor, self.writer = self.fleet.stage.daemon()["pid"], int(self.fleet.sql(f"-c{WRITER}"))
         pids = await_rest(meanwhile)
@@ -92,6 +89,8 @@ class Meter:
             log.seek(0, os.SEEK_END)
             total, shared = total_seconds(pids), self.shared_seconds()
             action()
+            if self.awaits_put_off_work:
+                time.sleep(PUT_OFF_FOR)
             return Cost(
                 max(0, total_seconds(await_rest(meanwhile)) - total),
                 max(0, self.shared_seconds() - shared),

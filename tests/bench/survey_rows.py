@@ -8,7 +8,7 @@ from processes import Failure
 from results import Result, figure, median
 from stage import BENCH, Stage, say
 from survey_fleet import SurveyFleet
-from survey_meter import LONG_LULL, SHORT_LULL, Cost
+from survey_meter import Cost
 from survey_ways import Way, ways_into
 
 SCALES, QUICK_SCALES = (1, 10, 100), (1, 2, 4)
@@ -26,7 +26,7 @@ class Probe:
 
     def run(self, way: Way, quick: bool) -> None:
         numbers = "1" if quick or self.job == "once" else "123"
-        way.meter.lull = LONG_LULL if self.job == "once" else SHORT_LULL
+        way.meter.awaits_put_off_work = self.job == "once"
         runs = [way.measure(self.line.replace("#", number)) for number in numbers]
         seconds, shared = median([run.seconds for run in runs]), median([run.shared_seconds for run in runs])
         self.costs.append(Cost(seconds, shared, max(run.memory for run in runs), runs[-1].plans))
