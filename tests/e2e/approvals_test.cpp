@@ -45,6 +45,7 @@ TEST_F(Approvals, AllowingRunsTheToolAndRecordsWhoDecided) {
     const Value asked = ask_permission();
     EXPECT_EQ(asked["address"].text(), "0.1");
     EXPECT_EQ(asked["kind"].text(), "permission");
+    EXPECT_TRUE(asked["is_dialog"].flag());
     EXPECT_EQ(asked["tool"].text(), "Bash");
     EXPECT_EQ(asked["input"]["command"].text(), "touch made");
     EXPECT_FALSE(home.has("made"));

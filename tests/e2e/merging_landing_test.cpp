@@ -179,7 +179,9 @@ TEST_F(Landing, IsNoWayAroundAnAgentsPermissions) {
     EXPECT_TRUE(refused(agent.ctl({"land", "--check", "true"}), "operator"));
 
     EXPECT_THAT(agent.tool("land").text, HasSubstr("waits for the operator's approval"));
-    EXPECT_EQ(await_approval()["input"]["checks"].texts(), checks);
+    const Value asked = await_approval();
+    EXPECT_EQ(asked["input"]["checks"].texts(), checks);
+    EXPECT_FALSE(asked["is_dialog"].flag());
     EXPECT_EQ(other.ctl({"landing", "list", "--json"}).line(), "[]");
     ctl({"deny", "1", "Not yet"}).succeeded();
     EXPECT_THAT(await_letter("agent", "a did not land on main"), HasSubstr("  | Not yet"));

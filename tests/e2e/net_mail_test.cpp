@@ -16,6 +16,7 @@ TEST_F(RemoteMail, TwoBubblesTalkOnceApprovedAndUntilRevoked) {
     ana.ctl({"net", "introduce", "api", "bob/0.1"}).succeeded();
     const std::string approval = bob.await_approval();
     EXPECT_THAT(bob.ctl({"approvals"}).line(), HasSubstr("ana/0.1"));
+    EXPECT_FALSE(bob.json({"approvals"}).list().at(0)["is_dialog"].flag());
     EXPECT_TRUE(refused(api.tool("send", hello), "waits for bob"));
     EXPECT_TRUE(refused(web.ctl({"approve", approval}), "operator"));
     EXPECT_TRUE(refused(web.ctl({"send", "ana/0.1", "Early"}), "waits for the operator"));

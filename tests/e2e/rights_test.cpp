@@ -400,6 +400,7 @@ TEST_F(SpawnGrant, ACommandAnotherFolderOrNoParentGoesToTheOperator) {
 
     const Value open = json({"approvals"});
     ASSERT_THAT(column(open, "kind"), ElementsAre("spawn", "spawn", "spawn"));
+    EXPECT_FALSE(open.list()[0]["is_dialog"].flag());
     EXPECT_THAT(column(json({"fleets"}), "need_you"), ElementsAre("1"));
     EXPECT_THAT(open.list()[0]["input"]["command"].texts(), ElementsAre("touch", "ran"));
     EXPECT_THAT(column(json({"list"}), "address"), ElementsAre("0", "0.1"));

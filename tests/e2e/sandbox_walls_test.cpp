@@ -159,7 +159,9 @@ TEST_F(Walls, ItsChecksAreConfinedAndItsProposalsCannotLeave) {
     spawn_command("free");
     ctl({"introduce", "boxed", "free"}).succeeded();
     inside("boxed", "bubblesctl task assign free Work --check 'touch escaped'");
-    EXPECT_EQ(await_approval()["kind"].text(), "check");
+    const Value asked = await_approval();
+    EXPECT_EQ(asked["kind"].text(), "check");
+    EXPECT_FALSE(asked["is_dialog"].flag());
 }
 
 TEST_F(Walls, ItsBudgetAndItsPagingStillWork) {
