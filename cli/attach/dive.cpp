@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cctype>
 #include <cstring>
 
 #include "attach/raw_terminal.hpp"
