@@ -1,5 +1,8 @@
 // The supervisor as a unit: transient from the build tree, or installed.
+#include <csignal>
+
 #include "common/installation.hpp"
+#include "common/process.hpp"
 #include "common/text.hpp"
 #include "support/end_to_end.hpp"
 
@@ -172,6 +175,33 @@ TEST_F(UserManager, TheJournalCanBeFilteredByFleetAndAddress) {
     eventually(
         "a journal entry about 0.2", [&] { return !journal(filter).empty(); }, [&] { return journal(); });
     EXPECT_THAT(journal({"BUBBLES_FLEET=" + home.project(), "BUBBLES_ADDRESS=0.3"}), IsEmpty());
+}
+
+TEST_F(UserManager, AHostThatEndsAsItEntersItsScopeLeavesNoneBehind) {
+    const auto scopes = [&] { return systemctl({"list-units", "--all", "--no-legend", "*bubble-*.scope"}).out; };
+    const Fd supervisor = open_process(supervisor_pid());
+    const Value owner =
+        home.run({"busctl", "--user", "--json=short", "call", "org.freedesktop.DBus", "/", "org.freedesktop.DBus",
+                  "GetConnectionUnixProcessID", "s", "org.freedesktop.systemd1"})
+            .json();
+    const Fd manager = open_process(static_cast<pid_t>(owner["data"].list().at(0).integer()));
+
+    // The manager gets the request late, and by then the host has ended but has not been reaped.
+    signal_process(manager, SIGSTOP);
+    spawn_command("api");
+    pid_t host = 0;
+    eventually("a host", [&] { return (host = static_cast<pid_t>(show("api")["host_pid"].integer())) > 0; });
+    signal_process(supervisor, SIGSTOP);
+    const Fd its_process = open_process(host);
+    signal_process(its_process, SIGKILL);
+    EXPECT_TRUE(await_end(its_process, patience));
+    signal_process(manager, SIGCONT);
+    eventually("the manager to be done", [&] { return systemctl({"list-jobs", "--no-legend"}).out.empty(); });
+    signal_process(supervisor, SIGCONT);
+
+    ctl({"stop"}).succeeded();
+    eventually(
+        "every scope to go", [&] { return scopes().empty(); }, scopes);
 }
 
 }  // namespace

@@ -91,6 +91,7 @@ void Run::retire(std::function<void()> gone) {
         for (const auto extension :
              {checkpoints_extension, figures_extension, app_server_extension, agent_log_extension})
             unlink(beside_socket(socket_, extension).c_str());
+        if (services_.scopes != nullptr) services_.scopes->dismiss(services_.scopes->hosts_unit_of(bubble_));
         return gone();
     }
     gone_ = std::move(gone);

@@ -59,6 +59,10 @@ std::string Scopes::unit_of(const Bubble& bubble) const {
     return fmt::format("bubble-{:.100}-{}-{}.scope", bubble.address, tag_, number_of(bubble.run));
 }
 
+std::string Scopes::checks_unit_of(const Bubble& bubble, pid_t pid) const {
+    return fmt::format("check-of-bubble-{:.100}-{}-{}.scope", bubble.address, tag_, pid);
+}
+
 Cgroup Scopes::cgroup_of(const Bubble& bubble) const {
     return {cgroup_root_, fmt::format("{}/{}/{}", agents_path_, agents_slice(bubble.fleet), unit_of(bubble))};
 }
@@ -113,13 +117,17 @@ void Scopes::enclose_agent(const Bubble& bubble, const std::string& fleet_direct
 Cgroup Scopes::enclose_check(const Bubble& bubble, const std::string& description, pid_t pid, int64_t memory_max,
                              const Done<Nothing>& done) {
     const std::string slice = agents_slice(bubble.fleet);
-    Scope check =
-        scope_around(pid, fmt::format("check-of-bubble-{:.100}-{}-{}.scope", bubble.address, tag_, pid), slice,
-                     fmt::format("{}, as bubble {} ({})", description, bubble.address, bubble.persona));
+    Scope check = scope_around(pid, checks_unit_of(bubble, pid), slice,
+                               fmt::format("{}, as bubble {} ({})", description, bubble.address, bubble.persona));
     add_memory_limit(check.properties, memory_max, 0);
     add(check.properties, "OOMPolicy", std::string("continue"));
     start(check, done);
     return {cgroup_root_, fmt::format("{}/{}/{}", agents_path_, slice, check.unit)};
+}
+
+void Scopes::dismiss(const std::string& unit) try {
+    manager_->callMethod("StopUnit").onInterface(manager_interface).withArguments(unit, "replace").dontExpectReply();
+} catch (const sdbus::Error&) {  // NOLINT(bugprone-empty-catch): the bus goes only with the manager
 }
 
 void Scopes::set_memory_max(const Bubble& bubble, const Done<Nothing>& done) {

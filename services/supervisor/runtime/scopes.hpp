@@ -25,6 +25,8 @@ public:
     ~Scopes();
 
     std::string unit_of(const Bubble& bubble) const;
+    std::string hosts_unit_of(const Bubble& bubble) const { return "host-of-" + unit_of(bubble); }
+    std::string checks_unit_of(const Bubble& bubble, pid_t pid) const;
     Cgroup cgroup_of(const Bubble& bubble) const;
     Cgroup cgroup_of_agents() const;
 
@@ -37,6 +39,9 @@ public:
     Cgroup enclose_check(const Bubble& bubble, const std::string& description, pid_t pid, int64_t memory_max,
                          const Done<Nothing>& done);
 
+    // If its process ended just as it was being moved in, systemd would keep the empty scope for ever.
+    void dismiss(const std::string& unit);
+
     void set_memory_max(const Bubble& bubble, const Done<Nothing>& done);
     // On all agents together; zero for none.
     void set_ceiling(int64_t bytes, const Done<Nothing>& done);
@@ -44,7 +49,6 @@ public:
 private:
     struct Scope;
     static Scope scope_around(pid_t pid, std::string unit, const std::string& slice, std::string_view description);
-    std::string hosts_unit_of(const Bubble& bubble) const { return "host-of-" + unit_of(bubble); }
     std::string agents_slice() const;
     std::string agents_slice(FleetId fleet) const;
     void set_properties(const Scope& unit, const Done<Nothing>& done);
