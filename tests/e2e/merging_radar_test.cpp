@@ -129,6 +129,17 @@ TEST_F(Radar, MergesOnlyThePairsThatAnEditBearsOnAndRunsNoScriptOfTheirs) {
     EXPECT_EQ(count("merges"), merges + 1);
 }
 
+TEST_F(Radar, PassesOverBranchesWithNoHistoryInCommon) {
+    in_main("git branch pages $(git commit-tree -m Pages HEAD^{tree})");
+    ctl({"worktree", "create", "b", "--from", "pages"}).succeeded();
+    const Words folders{worker("a"), worker("b"), worker("c")};
+    for (const std::string& folder : folders) in(folder, "pwd >>list");
+    EXPECT_THAT(conflicts(), ElementsAre("a c: list"));
+    EXPECT_THAT(json({"radar"})["problems"].texts(), IsEmpty());
+    in(folders[2], "git checkout -q list");
+    EXPECT_THAT(conflicts(), IsEmpty());
+}
+
 TEST_F(Radar, KeepsFewOfTheObjectsThatItMakes) {
     in_main("git config core.looseCompression 0");
     const Words folders{worker("a"), worker("b")};

@@ -1,5 +1,7 @@
 #include "supervisor/git/merging.hpp"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "common/files.hpp"
@@ -46,14 +48,27 @@ private:
 }  // namespace
 
 Merged trial_merge(const Git& git, const std::string& ours, const std::string& theirs) {
-    const Git::Arguments arguments{"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs};
-    const ErrandResult result = git.attempt(arguments);
+    return trial_merges(git, std::array{CommitPair{ours, theirs}}).front();
+}
+
+std::vector<Merged> trial_merges(const Git& git, std::span<const CommitPair> pairs) {
+    std::string input;
+    for (const auto& [ours, theirs] : pairs) input += fmt::format("{} {}\n", ours, theirs);
+    const Git::Arguments arguments{"merge-tree", "--stdin", "--name-only", "--no-messages", "-z"};
+    const ErrandResult result = git.attempt(arguments, std::move(input));
+
+    // For each pair: 1 if it is clean, the tree, the paths in conflict, and an empty item.
     const std::vector<std::string> items = split(result.output, '\0');
-    if (result.status > 1 || items.empty()) git.fail_with(arguments, result);
-    Merged merged{items.front(), {items.begin() + 1, items.end()}};
-    // Some conflicts, such as of two renamed folders, belong to no one file.
-    if (result.status == 1 && merged.conflicts.empty()) merged.conflicts.emplace_back(".");
-    return merged;
+    std::vector<Merged> all;
+    for (auto first = items.begin(), end = first; (end = std::find(first, items.end(), "")) != items.end();
+         first = end + 1) {
+        if (end - first < 2) break;
+        Merged& merged = all.emplace_back(Merged{first[1], {first + 2, end}});
+        // Some conflicts, such as of two renamed folders, belong to no one file.
+        if (*first != "1" && merged.conflicts.empty()) merged.conflicts.emplace_back(".");
+    }
+    if (all.empty()) git.fail_with(arguments, result);
+    return all;
 }
 
 Merged rebase_apart(const Git& git, const Location& location, const std::string& head, const std::string& onto) {

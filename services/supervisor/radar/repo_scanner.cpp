@@ -8,7 +8,6 @@
 #include "common/hash.hpp"
 #include "common/limits.hpp"
 #include "supervisor/git/drivers.hpp"
-#include "supervisor/git/merging.hpp"
 #include "supervisor/git/status.hpp"
 
 namespace bubbles {
@@ -17,6 +16,8 @@ namespace {
 // Between scans. Each edit leaves objects that are never wanted again, and those still wanted are soon made anew.
 constexpr size_t most_object_bytes = 16 * limits::mib;
 constexpr size_t most_files_recorded = 1000;
+// Git keeps all that it has read until it ends.
+constexpr size_t most_merges_at_once = 250;
 
 // Agents' own git writes these all the time.
 bool leaves_refs_alone(const std::string& path) {
@@ -195,51 +196,80 @@ std::vector<RepoScanner::Watched*> RepoScanner::catch_up(const Git& git) {
 }
 
 void RepoScanner::compare(const Git& git, const std::vector<Watched*>& settled) {
-    const int64_t merges_before = status_.merges;
-    const auto add = [&](const Conflict::Side& one, const Conflict::Side& other, const PathSet& files) {
-        if (!files.empty()) found_.conflicts.push_back({repaired(location_.repo), one, other, as_recorded(files)});
+    const Git apart = git.with("GIT_OBJECT_DIRECTORY", objects_).with_setting("core.fsync=none");
+    std::vector<std::tuple<Watched*, Watched*, const Trial*>> tried;
+    Retrials retrials{Ancestry(git)};
+    const auto consider = [&](Watched* one, Watched* other) {
+        if (const Trial* trial = trial_of(apart, *one, other, retrials)) tried.emplace_back(one, other, trial);
     };
-    std::map<const Watched*, PathSet> with_base;
-    for (Watched* one : settled) add(one->side, {"", one->base}, with_base[one] = conflicts_of(git, *one, nullptr));
+    for (Watched* one : settled) consider(one, nullptr);
     for (auto one = settled.begin(); one != settled.end(); ++one) {
-        for (auto other = one + 1; other != settled.end(); ++other) {
-            PathSet files = conflicts_of(git, **one, *other);
-            // The one that left the base later brings the base's changes along, and is not to blame for those.
-            if (!files.empty() && (*one)->sighting.fork() != (*other)->sighting.fork()) {
-                files = overlap(files, overlap((*one)->sighting.changed(), (*other)->sighting.changed()));
-                std::erase_if(files, [&](const std::string& file) {
-                    return with_base[*one].contains(file) || with_base[*other].contains(file);
-                });
-            }
-            add((*one)->side, (*other)->side, files);
-        }
+        for (auto other = one + 1; other != settled.end(); ++other) consider(*one, *other);
     }
-    if (status_.merges != merges_before && bytes_on_disk(objects_) > most_object_bytes) clear_objects();
+    retry(apart, retrials);
+
+    std::map<const Watched*, PathSet> with_base;
+    for (const auto& [one, other, trial] : tried) {
+        PathSet files = trial->conflicts;
+        if (other == nullptr) {
+            with_base[one] = files;
+        } else if (!files.empty() && one->sighting.fork() != other->sighting.fork()) {
+            // The one that left the base later brings the base's changes along, and is not to blame for those.
+            files = overlap(files, overlap(one->sighting.changed(), other->sighting.changed()));
+            for (const Watched* side : {one, other}) {
+                for (const std::string& file : with_base[side]) files.erase(file);
+            }
+        }
+        if (files.empty()) continue;
+        const Conflict::Side other_side = other != nullptr ? other->side : Conflict::Side{"", one->base};
+        found_.conflicts.push_back({repaired(location_.repo), one->side, other_side, as_recorded(files)});
+    }
+    if (retrials.has_objects && bytes_on_disk(objects_) > most_object_bytes) clear_objects();
 }
 
-PathSet RepoScanner::conflicts_of(const Git& git, Watched& one, Watched* other) {
+const RepoScanner::Trial* RepoScanner::trial_of(const Git& git, Watched& one, Watched* other, Retrials& retrials) {
     Sighting& ours = one.sighting;
     const PathSet shared = overlap(ours.changed(), other != nullptr ? other->sighting.changed() : ours.incoming());
-    if (shared.empty()) return {};
+    if (shared.empty()) return nullptr;
     Trial& trial = trials_[{ours.location().top, other != nullptr ? other->sighting.location().top : ""}];
-    const std::string versions =
+    std::string versions =
         ours.version_of(shared) + (other != nullptr ? other->sighting.version_of(shared) : ours.tip());
-    if (trial.versions == versions) return trial.conflicts;
+    if (trial.versions == versions) return &trial;
+    // Branches with no history in common, such as a project's and its web site's, are never merged.
+    if (other != nullptr && retrials.ancestry.fork_of(ours.tip(), other->sighting.tip()).empty()) {
+        trial = {std::move(versions)};
+        return &trial;
+    }
 
-    make_private_directory(objects_ + "/info");
-    replace_file(objects_ + "/info/alternates", location_.common_dir + "/objects\n");
-    const Git apart = git.with("GIT_OBJECT_DIRECTORY", objects_).with_setting("core.fsync=none");
+    if (!std::exchange(retrials.has_objects, true)) {
+        make_private_directory(objects_ + "/info");
+        replace_file(objects_ + "/info/alternates", location_.common_dir + "/objects\n");
+    }
     ++status_.merges;
     try {
-        const std::string& theirs = other != nullptr ? other->sighting.snapshot(apart) : ours.tip();
-        const Merged merged = trial_merge(apart, ours.snapshot(apart), theirs);
-        trial = {versions};
-        for (const std::string& path : merged.conflicts) trial.conflicts.insert(without_commit_suffix(path));
+        retrials.commits.push_back({ours.snapshot(git), other != nullptr ? other->sighting.snapshot(git) : ours.tip()});
+        retrials.entries.push_back({&trial, std::move(versions), ours.location().top});
     } catch (const Error& error) {
         // As when a file goes while it is read. The last verdict stands until the next change.
         set_aside(ours.location().top, error);
     }
-    return trial.conflicts;
+    return &trial;
+}
+
+void RepoScanner::retry(const Git& git, const Retrials& retrials) {
+    for (size_t next = 0; next < retrials.commits.size();) {
+        const size_t count = std::min(retrials.commits.size() - next, most_merges_at_once);
+        try {
+            for (const Merged& merged : trial_merges(git, std::span(retrials.commits).subspan(next, count))) {
+                const Retrials::Entry& entry = retrials.entries.at(next++);
+                *entry.trial = {entry.versions};
+                for (const std::string& path : merged.conflicts)
+                    entry.trial->conflicts.insert(without_commit_suffix(path));
+            }
+        } catch (const Error& error) {
+            set_aside(retrials.entries.at(next++).path, error);
+        }
+    }
 }
 
 }  // namespace bubbles

@@ -4,6 +4,7 @@
 // changed. The objects that this takes go in a folder of the radar's own, so nothing is written to the repository.
 #pragma once
 
+#include "supervisor/git/merging.hpp"
 #include "supervisor/radar/conflicts.hpp"
 #include "supervisor/radar/scan.hpp"
 #include "supervisor/radar/sighting.hpp"
@@ -42,13 +43,26 @@ private:
         std::string versions;
         PathSet conflicts;
     };
+    // The trials that are out of date, which one git then makes together.
+    struct Retrials {
+        struct Entry {
+            Trial* trial = nullptr;
+            std::string versions;
+            std::string path;  // that a failure is laid to
+        };
+        Ancestry ancestry;
+        std::vector<Entry> entries;
+        std::vector<CommitPair> commits;  // of each
+        bool has_objects = false;         // their folder is ready
+    };
 
     void read_refs(const Workshop& workshop, const Roll& roll);
     void watch_refs();
     std::vector<Watched*> catch_up(const Git& git);
     void compare(const Git& git, const std::vector<Watched*>& settled);
-    // With no `other`, against its base.
-    PathSet conflicts_of(const Git& git, Watched& one, Watched* other);
+    // With no `other`, against its base. Null if they have no path in common.
+    const Trial* trial_of(const Git& git, Watched& one, Watched* other, Retrials& retrials);
+    void retry(const Git& git, const Retrials& retrials);
     void clear_objects();
     void set_aside(const std::string& path, const Error& error);
 

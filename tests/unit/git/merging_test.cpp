@@ -1,0 +1,56 @@
+#include "supervisor/git/merging.hpp"
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "common/error.hpp"
+
+namespace bubbles {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+struct TrialMerges : testing::Test {
+    TrialMerges() { git.run({"init", "--quiet"}); }
+    ~TrialMerges() override { std::filesystem::remove_all(git.directory()); }
+
+    static std::string new_folder() {
+        std::string folder = testing::TempDir() + "merges-XXXXXX";
+        if (mkdtemp(folder.data()) == nullptr) fail_errno("make a folder");
+        return folder;
+    }
+    // Of the files "a b" and "c".
+    std::string commit(const std::string& first, const std::string& second, const std::string& parent = "") const {
+        const auto blob = [&](const std::string& text) { return git.line({"hash-object", "-w", "--stdin"}, text); };
+        const std::string tree =
+            git.line({"mktree"}, fmt::format("100644 blob {}\ta b\n100644 blob {}\tc\n", blob(first), blob(second)));
+        Git::Arguments arguments{"commit-tree", "-m", "Work", tree};
+        if (!parent.empty()) arguments.insert(arguments.end(), {"-p", parent});
+        return git.line(arguments);
+    }
+
+    Git git = Git(new_folder(), Environment(), "", {}).as_bubbles();
+};
+
+TEST_F(TrialMerges, GiveEachPairItsOwnVerdictUpToOneThatGitRefuses) {
+    const std::string base = commit("0", "0");
+    const std::string one = commit("1", "0", base);
+    const std::string both = commit("2", "2", base);
+    const std::vector<CommitPair> pairs{{one, both},
+                                        {one, commit("0", "3", base)},
+                                        {both, commit("4", "4", base)},
+                                        {one, commit("unrelated", "")},
+                                        {one, base}};
+    const std::vector<Merged> merged = trial_merges(git, pairs);
+    ASSERT_EQ(merged.size(), 3);
+    EXPECT_THAT(merged[0].conflicts, ElementsAre("a b"));
+    EXPECT_THAT(merged[1].conflicts, IsEmpty());
+    EXPECT_EQ(merged[1].result, git.tree_of(commit("1", "3")));
+    EXPECT_THAT(merged[2].conflicts, ElementsAre("a b", "c"));
+    EXPECT_THROW(trial_merges(git, std::span(pairs).subspan(3)), Error);
+}
+
+}  // namespace
+}  // namespace bubbles
