@@ -13,6 +13,8 @@ public:
     // Each entry is NAME=VALUE.
     explicit Environment(std::vector<std::string> entries) : entries_(std::move(entries)) {}
     static Environment current();
+    // The same, less what systemd or the keeper meant for this process alone.
+    static Environment for_children();
 
     // Empty when unset.
     std::string get(std::string_view name) const;

@@ -31,13 +31,6 @@ bool is_program(const std::string& path) {
     return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && access(path.c_str(), X_OK) == 0;
 }
 
-// systemd's own tools would report their exit to the manager as though it were this service's.
-Environment inherited_environment() {
-    Environment environment = Environment::current();
-    environment.unset("NOTIFY_SOCKET");
-    return environment;
-}
-
 }  // namespace
 
 pid_t start_process(const Command& command) {
@@ -72,8 +65,8 @@ pid_t start_process(const Command& command) {
         &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (command.new_session ? POSIX_SPAWN_SETSID : 0));
 
     const auto argv = c_strings(command.argv);
-    const Environment environment = command.environment ? *command.environment : inherited_environment();
-    const auto entries = c_strings(environment.entries());
+    const Environment inherited = command.environment ? Environment() : Environment::for_children();
+    const auto entries = c_strings((command.environment ? *command.environment : inherited).entries());
     pid_t child = 0;
     const int error = posix_spawnp(&child, argv.front(), &actions, &attributes, argv.data(), entries.data());
     posix_spawnattr_destroy(&attributes);

@@ -15,7 +15,7 @@ namespace bubbles {
 
 struct Command {
     std::vector<std::string> argv;                 // a name without a slash is looked up in this process's PATH
-    std::optional<Environment> environment;        // this process's by default
+    std::optional<Environment> environment;        // Environment::for_children() by default
     std::string directory;                         // this process's by default
     std::vector<std::pair<int, int>> descriptors;  // {ours, its}; 0, 1 and 2 are /dev/null unless listed
     bool new_session = false;

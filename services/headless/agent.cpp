@@ -43,7 +43,7 @@ Agent::Agent(Wires& wires, Command command, const Value& settings, Listener list
     if (settings["protocol"].text() == "claude") {
         const auto arguments = claude_protocol_arguments();
         command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
-        if (!command.environment) command.environment = Environment::current();
+        if (!command.environment) command.environment = Environment::for_children();
         // Without a screen, Claude otherwise keeps no plan.
         command.environment->set("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1");
     }

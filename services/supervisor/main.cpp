@@ -10,7 +10,6 @@
 #include "common/files.hpp"
 #include "common/run_files.hpp"
 #include "common/stop_mark.hpp"
-#include "supervisor/agents/agent_environment.hpp"
 #include "supervisor/bus/object_tree.hpp"
 #include "supervisor/bus/rooms_interface.hpp"
 #include "supervisor/bus/storage_interface.hpp"
@@ -82,7 +81,7 @@ FirstContact make_first_contact(Database& database, Writer& writer, int attempts
 }
 
 int supervise(const Installation& installation, const Log& log, bool standalone) {
-    const Environment inherited = without_service_variables(Environment::current());
+    const Environment inherited = Environment::for_children();
     const Config config = load_config(installation.config_file());
     const NodeIdentity self = identity_of_this_node(config, installation, ways_to_push(config.escalation));
     EventLoop loop([&](const std::exception& fault) { log.warning(fault.what()); });

@@ -27,10 +27,6 @@ constexpr std::array inherited_lies{"TMUX",
                                     "CODEX_THREAD_ID",
                                     "CODEX_SANDBOX_NETWORK_DISABLED"};
 
-constexpr std::array service_variables{"NOTIFY_SOCKET", "WATCHDOG_PID",          "WATCHDOG_USEC",
-                                       "INVOCATION_ID", "JOURNAL_STREAM",        "SYSTEMD_EXEC_PID",
-                                       "MANAGERPID",    "MEMORY_PRESSURE_WATCH", "MEMORY_PRESSURE_WRITE"};
-
 }  // namespace
 
 Environment environment_for(const Bubble& bubble, Environment spawners, const Surroundings& surroundings) {
@@ -55,11 +51,6 @@ Environment environment_for(const Bubble& bubble, Environment spawners, const Su
     if (Installation(environment).state_directory() != state) {
         environment.set("XDG_STATE_HOME", state.substr(0, state.rfind('/')));
     }
-    return environment;
-}
-
-Environment without_service_variables(Environment environment) {
-    for (const char* name : service_variables) environment.unset(name);
     return environment;
 }
 

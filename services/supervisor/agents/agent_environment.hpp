@@ -13,7 +13,4 @@ struct Surroundings {
 };
 Environment environment_for(const Bubble& bubble, Environment spawners, const Surroundings& surroundings);
 
-// The supervisor's own, less what systemd or the keeper meant for the supervisor alone.
-Environment without_service_variables(Environment environment);
-
 }  // namespace bubbles

@@ -76,7 +76,7 @@ std::optional<AgentSandbox> sandbox_for_agent(const Bubble& bubble, Environment 
 
 Command in_sandbox_of(const Bubble& bubble, Command command, const Config& config, const Installation& installation) {
     if (!bubble.sandbox) return command;
-    Environment environment = command.environment.value_or(Environment::current());
+    Environment environment = command.environment.value_or(Environment::for_children());
     require_sandbox_possible(bubble, environment, config);
     const std::string folder = command.directory.empty() ? bubble.dir : command.directory;
     const auto program = find_program(command.argv.at(0), environment.get("PATH"), folder);

@@ -1,7 +1,6 @@
 #include "supervisor/escalation/pushes.hpp"
 
 #include "common/fetch/http.hpp"
-#include "supervisor/agents/agent_environment.hpp"
 #include "supervisor/jobs/errand.hpp"
 #include "supervisor/messages/filing.hpp"
 
@@ -14,7 +13,7 @@ constexpr std::chrono::seconds patience(12);
 
 void run_command(const Push& push, const std::string& text, const Config::Escalation& settings,
                  const std::stop_token& stop) {
-    Environment environment = without_service_variables(Environment::current());
+    Environment environment = Environment::for_children();
     environment.set("BUBBLES_FLEET", push.directory);
     environment.set("BUBBLES_TITLE", push.title);
     environment.set("BUBBLES_TEXT", text);

@@ -72,7 +72,7 @@ void Radar::scan(FleetId fleet) {
     station.is_scanning = true;
     if (!station.scanner) station.scanner = std::make_shared<Scanner>();
     // Git needs only the user's settings, so after a reboot it does not wait for the fleet's environment.
-    const Environment environment = supervisor_.tree.environments.find(fleet).value_or(Environment::current());
+    const Environment environment = supervisor_.tree.environments.find(fleet).value_or(Environment::for_children());
     worktrees_.run<RadarStatus>(
         caller, environment,
         [scanner = station.scanner, request = std::exchange(station.next, {})](Workshop& workshop) {

@@ -105,7 +105,7 @@ bool Backups::daily_is_due() const {
 }
 
 std::string run_client(std::vector<std::string> argv, const Connection* target, const std::stop_token& stop) {
-    Environment environment = Environment::current();
+    Environment environment = Environment::for_children();
     if (target != nullptr) {
         // Every user can read a process's arguments, and only its owner its environment.
         const Connection::Login login = target->login();

@@ -8,7 +8,6 @@
 #include "common/files.hpp"
 #include "common/installation.hpp"
 #include "common/text.hpp"
-#include "supervisor/agents/agent_environment.hpp"
 #include "supervisor/jobs/errand.hpp"
 
 namespace bubbles {
@@ -69,8 +68,7 @@ Build parse_build(std::string_view line) {
 }
 
 Build build_of(const std::string& program, const std::stop_token& stop) {
-    const Command command{{program, "--describe"}, without_service_variables(Environment::current())};
-    const ErrandResult result = run_errand({command}, stop);
+    const ErrandResult result = run_errand({Command{{program, "--describe"}}}, stop);
     if (result.status != 0) {
         fail(Code::failed, "{} ended with status {}: {}", program, result.status, trimmed(result.errors));
     }

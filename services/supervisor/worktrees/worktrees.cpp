@@ -91,7 +91,8 @@ void Worktrees::recover(const Roster& roster, const Log& log) {
         },
         then<Found>(report, [this, &roster, clear](const Found& rows, const auto& finish) {
             for (const WorktreeRow& row : rows) {
-                start<Nothing>(Caller::operator_of(roster.root_of(row.fleet)), Environment::current(), clear, finish);
+                start<Nothing>(Caller::operator_of(roster.root_of(row.fleet)), Environment::for_children(), clear,
+                               finish);
             }
         }));
 }
