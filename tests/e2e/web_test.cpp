@@ -21,8 +21,8 @@ struct Web : EndToEnd {
             if (!found) fail(Code::not_found, "{} is not on PATH; scripts/test installs it", name);
             return *found;
         };
-        Program player = home.start(
-            {program("node"), "--enable-source-maps", prefix() + "/tests/web/main.mjs", scenario, program("chromium")});
+        Program player = home.start({program("node"), "--enable-source-maps", prefix() + "/tests/web/main.mjs",
+                                     scenario, program("chromium-headless-shell")});
         // Each of its own waits is bounded, and says more than a time-out here would.
         while (!await_end(open_process(player.pid()), patience)) continue;
         const Outcome outcome = player.finish();
