@@ -138,6 +138,8 @@ TEST_F(Radar, PassesOverBranchesWithNoHistoryInCommon) {
     EXPECT_THAT(json({"radar"})["problems"].texts(), IsEmpty());
     in(folders[2], "git checkout -q list");
     EXPECT_THAT(conflicts(), IsEmpty());
+    in(folders[1], "git merge -q --no-edit --allow-unrelated-histories main");
+    EXPECT_THAT(conflicts(), ElementsAre("a b: list"));
 }
 
 TEST_F(Radar, KeepsFewOfTheObjectsThatItMakes) {

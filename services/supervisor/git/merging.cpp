@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "common/error.hpp"
 #include "common/files.hpp"
 #include "common/text.hpp"
 #include "supervisor/git/repository.hpp"
@@ -67,8 +68,10 @@ std::vector<Merged> trial_merges(const Git& git, std::span<const CommitPair> pai
         // Some conflicts, such as of two renamed folders, belong to no one file.
         if (*first != "1" && merged.conflicts.empty()) merged.conflicts.emplace_back(".");
     }
-    if (all.empty()) git.fail_with(arguments, result);
-    return all;
+    if (!all.empty()) return all;
+    if (pairs.size() < 2) git.fail_with(arguments, result);
+    // A git that crashes loses what it had yet to print, so the first pair may not be to blame.
+    return trial_merges(git, pairs.first(pairs.size() / 2));
 }
 
 Merged rebase_apart(const Git& git, const Location& location, const std::string& head, const std::string& onto) {

@@ -19,7 +19,7 @@ struct CommitPair {
     std::string ours;
     std::string theirs;
 };
-// With one git for them all. It stops short before a pair that git cannot merge, and throws if that is the first.
+// With one git for them all. It stops somewhere before a pair that git cannot merge, and throws if that is the first.
 std::vector<Merged> trial_merges(const Git& git, std::span<const CommitPair> pairs);
 
 // Gives a commit that has `onto` behind it, and moves no ref. Where `head` has merge commits of its own it merges

@@ -235,18 +235,17 @@ const RepoScanner::Trial* RepoScanner::trial_of(const Git& git, Watched& one, Wa
     std::string versions =
         ours.version_of(shared) + (other != nullptr ? other->sighting.version_of(shared) : ours.tip());
     if (trial.versions == versions) return &trial;
-    // Branches with no history in common, such as a project's and its web site's, are never merged.
-    if (other != nullptr && retrials.ancestry.fork_of(ours.tip(), other->sighting.tip()).empty()) {
-        trial = {std::move(versions)};
-        return &trial;
-    }
 
     if (!std::exchange(retrials.has_objects, true)) {
         make_private_directory(objects_ + "/info");
         replace_file(objects_ + "/info/alternates", location_.common_dir + "/objects\n");
     }
-    ++status_.merges;
     try {
+        // Such as a project's branch and its web site's. The bases come first, since many pairs share them.
+        const bool are_unrelated = other != nullptr && retrials.ancestry.fork_of(one.tip, other->tip).empty() &&
+                                   retrials.ancestry.fork_of(one.head, other->head).empty();
+        if (are_unrelated) return &(trial = {std::move(versions)});
+        ++status_.merges;
         retrials.commits.push_back({ours.snapshot(git), other != nullptr ? other->sighting.snapshot(git) : ours.tip()});
         retrials.entries.push_back({&trial, std::move(versions), ours.location().top});
     } catch (const Error& error) {

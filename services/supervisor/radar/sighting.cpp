@@ -20,9 +20,11 @@ bool bears_on_other_paths(const std::string& path) {
 }  // namespace
 
 const std::string& Ancestry::fork_of(const std::string& head, const std::string& tip) {
-    const auto [entry, is_new] = forks_.try_emplace({head, tip}, head);
-    if (is_new && head != tip) entry->second = trimmed(git_.attempt({"merge-base", head, tip}).output);
-    return entry->second;
+    if (const auto known = forks_.find({head, tip}); known != forks_.end()) return known->second;
+    const Git::Arguments arguments{"merge-base", head, tip};
+    const ErrandResult result = head == tip ? ErrandResult{0, head} : git_.attempt(arguments);
+    if (result.status > 1) git_.fail_with(arguments, result);
+    return forks_.emplace(Commits(head, tip), trimmed(result.output)).first->second;
 }
 
 const PathSet& Ancestry::changes(const std::string& from, const std::string& to) {

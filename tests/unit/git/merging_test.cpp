@@ -21,14 +21,16 @@ struct TrialMerges : testing::Test {
         if (mkdtemp(folder.data()) == nullptr) fail_errno("make a folder");
         return folder;
     }
-    // Of the files "a b" and "c".
-    std::string commit(const std::string& first, const std::string& second, const std::string& parent = "") const {
-        const auto blob = [&](const std::string& text) { return git.line({"hash-object", "-w", "--stdin"}, text); };
-        const std::string tree =
-            git.line({"mktree"}, fmt::format("100644 blob {}\ta b\n100644 blob {}\tc\n", blob(first), blob(second)));
+    std::string blob(const std::string& text) const { return git.line({"hash-object", "-w", "--stdin"}, text); }
+    std::string commit_of(const std::string& tree, const std::string& parent) const {
         Git::Arguments arguments{"commit-tree", "-m", "Work", tree};
         if (!parent.empty()) arguments.insert(arguments.end(), {"-p", parent});
         return git.line(arguments);
+    }
+    // Of the files "a b" and "c".
+    std::string commit(const std::string& first, const std::string& second, const std::string& parent = "") const {
+        const auto entries = fmt::format("100644 blob {}\ta b\n100644 blob {}\tc\n", blob(first), blob(second));
+        return commit_of(git.line({"mktree"}, entries), parent);
     }
 
     Git git = Git(new_folder(), Environment(), "", {}).as_bubbles();
@@ -50,6 +52,21 @@ TEST_F(TrialMerges, GiveEachPairItsOwnVerdictUpToOneThatGitRefuses) {
     EXPECT_EQ(merged[1].result, git.tree_of(commit("1", "3")));
     EXPECT_THAT(merged[2].conflicts, ElementsAre("a b", "c"));
     EXPECT_THROW(trial_merges(git, std::span(pairs).subspan(3)), Error);
+}
+
+// These renames trip an assertion in git 2.39, which then prints nothing.
+TEST_F(TrialMerges, ACrashOverOnePairIsNotLaidToThoseBeforeIt) {
+    const auto files = [&](const std::string& hello, const std::string& world, const std::string& parent = "") {
+        git.run({"read-tree", "--empty"});
+        for (const auto& [path, text] : {std::pair(hello, "hello"), std::pair(world, "world")}) {
+            if (!path.empty()) git.run({"update-index", "--add", "--cacheinfo", "100644", blob(text), path});
+        }
+        return commit_of(git.line({"write-tree"}), parent);
+    };
+    const std::string base = files("tools/hello", "world");
+    const std::string moved = files("tools/hello", "tools/world", base);
+    const std::vector<CommitPair> pairs{{base, moved}, {moved, files("hello", "", base)}};
+    EXPECT_EQ(trial_merges(git, pairs).at(0).result, git.tree_of(moved));
 }
 
 }  // namespace
