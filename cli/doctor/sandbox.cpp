@@ -6,6 +6,7 @@
 #include "cli/doctor/checks.hpp"
 #include "common/sandbox_plan.hpp"
 #include "common/text.hpp"
+#include "common/unique_folder.hpp"
 
 namespace bubbles::doctor {
 
@@ -15,11 +16,9 @@ Findings check_sandbox(const Subject& subject) {
         return {{"sandbox", Level::warning, fmt::format("there is no {}, so --sandbox is refused", bwrap),
                  "run: sudo apt install bubblewrap"}};
     }
-    std::string folder = "/tmp/bubbles-doctor-XXXXXX";
-    if (mkdtemp(folder.data()) == nullptr) fail_errno("create a directory in /tmp");
-    const SandboxPlan plan{.bwrap = bwrap, .folder = std::filesystem::canonical(folder)};
+    const TemporaryFolder folder;
+    const SandboxPlan plan{.bwrap = bwrap, .folder = std::filesystem::canonical(folder.path())};
     const Finished trial = ask_program(sandbox_command_line(plan, "/usr/bin/true", {"true"}));
-    std::filesystem::remove_all(folder);
     if (trial.status != 0) {
         const std::string cause = trial.output.substr(0, trial.output.find('\n'));
         return {{"sandbox", Level::warning, "no bubble with --sandbox would start: " + repaired(cause),

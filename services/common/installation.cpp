@@ -9,6 +9,7 @@
 #include "common/error.hpp"
 #include "common/files.hpp"
 #include "common/hash.hpp"
+#include "common/unique_folder.hpp"
 
 namespace bubbles {
 namespace {
@@ -78,8 +79,7 @@ std::string Installation::runtime_directory() const {
     if (is_ours(runtime_base_) && runtime_base_.size() <= longest_runtime_base) {
         make_private_directory(directory);
     } else {
-        directory = "/tmp/bubbles-XXXXXX";
-        if (mkdtemp(directory.data()) == nullptr) fail_errno("create a directory in /tmp");
+        directory = make_unique_folder("/tmp/bubbles-");
     }
     fs::remove(link);
     fs::create_directory_symlink(directory, link);

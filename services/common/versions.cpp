@@ -8,6 +8,7 @@
 
 #include "common/error.hpp"
 #include "common/installation.hpp"
+#include "common/unique_folder.hpp"
 
 namespace bubbles {
 
@@ -50,9 +51,7 @@ void Versions::clear(Stage stage) const {
 }
 
 std::string Versions::make_folder(std::string_view version) const {
-    std::string folder = fmt::format("{}/versions/{}-XXXXXX", root_, version);
-    if (mkdtemp(folder.data()) == nullptr) fail_errno("create a folder in " + root_);
-    return folder;
+    return make_unique_folder(fmt::format("{}/versions/{}-", root_, version));
 }
 
 std::string version_in(const std::string& folder) {

@@ -9,6 +9,7 @@
 #include "common/installation.hpp"
 #include "common/json.hpp"
 #include "common/text.hpp"
+#include "common/unique_folder.hpp"
 #include "support/patience.hpp"
 
 namespace bubbles::test {
@@ -29,8 +30,7 @@ std::ostream& operator<<(std::ostream& stream, const ToolResult& result) {
 }
 
 Puppet::Puppet(const Home& home, const std::string& persona, const Words& options)
-    : home_(home), folder_(home.root() + "/puppet-XXXXXX") {
-    if (mkdtemp(folder_.data()) == nullptr) fail_errno("create a directory for a puppet");
+    : home_(home), folder_(make_unique_folder(home.root() + "/puppet-")) {
     jobs_ = make_fifo(folder_ + "/jobs");
     const Words command{"--", "sh", "-c", job_loop, folder_ + "/jobs"};
     address_ = home.run(Words{"bubblesctl", "spawn", persona} + options + command).line();

@@ -7,6 +7,7 @@
 #include "common/frame.hpp"
 #include "common/limits.hpp"
 #include "common/text.hpp"
+#include "common/unique_folder.hpp"
 
 namespace bubbles {
 namespace {
@@ -17,9 +18,7 @@ constexpr uintmax_t disk_block = 4 * limits::kib;
 
 std::string new_folder_in(const std::string& parent) {
     make_private_directory(parent);
-    std::string path = parent + "/index-XXXXXX";
-    if (mkdtemp(path.data()) == nullptr) fail_errno("create " + path);
-    return path;
+    return make_unique_folder(parent + "/index-");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "common/hash.hpp"
+#include "common/unique_folder.hpp"
 #include "supervisor/worktrees/creating.hpp"
 #include "supervisor/worktrees/furnishing.hpp"
 
@@ -37,8 +38,7 @@ TrialCheckout::TrialCheckout(const Git& git, const Repository& repository, const
     remove_all();
     fs::create_directories(parent_);
     // By a new name, since the last supervisor's checks may still be ending.
-    path_ = fs::canonical(parent_) / (prefix_ + "XXXXXX");
-    if (mkdtemp(path_.data()) == nullptr) fail_errno("create " + path_);
+    path_ = make_unique_folder(fs::canonical(parent_) / prefix_);
     try {
         {
             const Fd lock = lock_repository(location_);

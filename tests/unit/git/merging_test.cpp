@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include <filesystem>
-
 #include "common/error.hpp"
+#include "common/unique_folder.hpp"
+#include "supervisor/git/snapshot.hpp"
 
 namespace bubbles {
 namespace {
@@ -14,18 +14,10 @@ using testing::IsEmpty;
 
 struct TrialMerges : testing::Test {
     TrialMerges() { git.run({"init", "--quiet"}); }
-    ~TrialMerges() override { std::filesystem::remove_all(git.directory()); }
 
-    static std::string new_folder() {
-        std::string folder = testing::TempDir() + "merges-XXXXXX";
-        if (mkdtemp(folder.data()) == nullptr) fail_errno("make a folder");
-        return folder;
-    }
     std::string blob(const std::string& text) const { return git.line({"hash-object", "-w", "--stdin"}, text); }
     std::string commit_of(const std::string& tree, const std::string& parent) const {
-        Git::Arguments arguments{"commit-tree", "-m", "Work", tree};
-        if (!parent.empty()) arguments.insert(arguments.end(), {"-p", parent});
-        return git.line(arguments);
+        return commit_tree(git, tree, parent.empty() ? Git::Arguments() : Git::Arguments{parent}, "Work");
     }
     // Of the files "a b" and "c".
     std::string commit(const std::string& first, const std::string& second, const std::string& parent = "") const {
@@ -33,7 +25,8 @@ struct TrialMerges : testing::Test {
         return commit_of(git.line({"mktree"}, entries), parent);
     }
 
-    Git git = Git(new_folder(), Environment(), "", {}).as_bubbles();
+    TemporaryFolder folder;
+    Git git = Git(folder.path(), Environment(), "", {}).as_bubbles();
 };
 
 TEST_F(TrialMerges, GiveEachPairItsOwnVerdictUpToOneThatGitRefuses) {

@@ -9,6 +9,7 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/unique_folder.hpp"
 
 namespace bubbles::keeper {
 namespace {
@@ -18,9 +19,6 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 struct Keeping : testing::Test {
-    Keeping() { EXPECT_NE(mkdtemp(home.data()), nullptr); }
-    ~Keeping() override { std::filesystem::remove_all(home); }
-
     // In the script, $run counts from 1.
     void keep(const std::string& script, std::chrono::milliseconds watchdog = 60s) const {
         const std::string counted = "printf . >>\"$HOME/runs\"; run=$(wc -c <\"$HOME/runs\"); " + script;
@@ -33,7 +31,8 @@ struct Keeping : testing::Test {
     size_t runs() const { return read_file(home + "/runs").value_or("").size(); }
 
     // The bus's address must escape these.
-    std::string home = "/tmp/bubbles <a,b> XXXXXX";
+    TemporaryFolder temporary{"/tmp/bubbles <a,b> "};
+    std::string home = temporary.path();
 };
 
 TEST_F(Keeping, RestartsAfterACrashOrARequestButNotAfterAStop) {

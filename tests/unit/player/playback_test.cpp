@@ -10,6 +10,7 @@
 #include "common/files.hpp"
 #include "common/line_reader.hpp"
 #include "common/recording_files.hpp"
+#include "common/unique_folder.hpp"
 #include "host/recorder.hpp"
 
 namespace bubbles::player {
@@ -20,9 +21,6 @@ using testing::HasSubstr;
 using testing::Not;
 
 struct Recording : testing::Test {
-    Recording() : folder(testing::TempDir() + "bubbles-cast-XXXXXX") { folder = mkdtemp(folder.data()); }
-    ~Recording() override { std::filesystem::remove_all(folder); }
-
     std::string file() const { return folder + "/terminals/run.cast"; }
     std::string contents() const { return read_file(file()).value_or(""); }
     void print(std::string_view output) { recorder.note_output(output.size(), terminal.feed(output, false).drawn); }
@@ -34,7 +32,8 @@ struct Recording : testing::Test {
         EXPECT_THAT(playback.text(), testing::EndsWith(plain_text(terminal.screen().lines(0))));
     }
 
-    std::string folder;
+    TemporaryFolder temporary;
+    std::string folder = temporary.path();
     host::Terminal terminal{host::Size{40, 10}};
     host::Recorder recorder{terminal};
 };

@@ -6,6 +6,7 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/unique_folder.hpp"
 
 namespace bubbles::sandbox {
 namespace {
@@ -14,13 +15,12 @@ namespace fs = std::filesystem;
 
 struct Theirs : testing::Test {
     Theirs() {
-        if (mkdtemp(root.data()) == nullptr) fail_errno("create a directory in /tmp");
         fs::create_directory(root + "/theirs");
         replace_file(root + "/secret", "secret");
     }
-    ~Theirs() override { fs::remove_all(root); }
 
-    std::string root = "/tmp/bubbles-test-XXXXXX";
+    TemporaryFolder temporary;
+    std::string root = temporary.path();
 };
 
 TEST_F(Theirs, NoLinkIsFollowedAndNoPipeIsWaitedFor) {

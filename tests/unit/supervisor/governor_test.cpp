@@ -5,6 +5,7 @@
 #include <random>
 
 #include "common/files.hpp"
+#include "common/unique_folder.hpp"
 #include "common/utc_text.hpp"
 #include "supervisor/governor/health_policy.hpp"
 #include "supervisor/governor/launch_policy.hpp"
@@ -159,8 +160,8 @@ TEST(HealthPolicy, ACrashLoopBacksOffUpToALimitAndIsForgottenInTime) {
 }
 
 TEST(Cgroups, AreReadInEitherLayout) {
-    std::string root = testing::TempDir() + "cgroups-XXXXXX";
-    ASSERT_NE(mkdtemp(root.data()), nullptr);
+    const TemporaryFolder temporary;
+    const std::string& root = temporary.path();
     for (const char* folder : {"/new", "/memory/old", "/unified/old"}) make_private_directory(root + folder);
     replace_file(root + "/new/memory.current", "4096\n");
     replace_file(root + "/new/cpu.stat", "usage_usec 1500000\nuser_usec 7\n");
@@ -178,7 +179,6 @@ TEST(Cgroups, AreReadInEitherLayout) {
     EXPECT_EQ(hybrid.cpu_seconds(), 0.25);
     EXPECT_FALSE(hybrid.events());
     EXPECT_FALSE(Cgroup(root, "/gone").memory_bytes());
-    std::filesystem::remove_all(root);
 }
 
 }  // namespace

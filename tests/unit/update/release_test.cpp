@@ -7,6 +7,7 @@
 #include "common/files.hpp"
 #include "common/process.hpp"
 #include "common/text.hpp"
+#include "common/unique_folder.hpp"
 #include "supervisor/update/feed.hpp"
 #include "supervisor/update/history.hpp"
 #include "supervisor/update/signature.hpp"
@@ -20,16 +21,14 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 struct InAFolder : testing::Test {
-    InAFolder() { EXPECT_NE(mkdtemp(folder.data()), nullptr); }
-    ~InAFolder() override { std::filesystem::remove_all(folder); }
-
     std::string shell(const std::string& script) const {
         const Finished finished = run_process({.argv = {"sh", "-ec", script}, .directory = folder});
         EXPECT_EQ(finished.status, 0) << finished.output;
         return finished.output;
     }
 
-    std::string folder = "/tmp/bubbles-test-XXXXXX";
+    TemporaryFolder temporary;
+    std::string folder = temporary.path();
 };
 
 using Signatures = InAFolder;
