@@ -289,9 +289,8 @@ TEST_F(BotView, TheRoomShowsStepsAChecklistAndButtons) {
                         call("Edit", {{"file_path", notes}, {"old_string", "two"}, {"new_string", "2"}}),
                         call("AskUserQuestion", {{"questions", List{colour}}}), "@gate slow"},
                        "\n"));
-    const std::string screen = see("helper wants to use Edit");
-    EXPECT_THAT(screen, testing::AllOf(HasSubstr("[x] Read"), HasSubstr("+ 2"), Not(HasSubstr("[ ] Read")),
-                                       Not(HasSubstr("the ninth"))));
+    see("helper wants to use Edit", testing::AllOf(HasSubstr("[x] Read"), HasSubstr("+ 2"), Not(HasSubstr("[ ] Read")),
+                                                   Not(HasSubstr("the ninth"))));
     press({"C-o"});
     see("the ninth");
     see("[ Allow");

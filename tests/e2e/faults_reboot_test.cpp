@@ -210,7 +210,7 @@ TEST_F(Reboot, WhatItLeavesInTmpAndInPidFilesMisleadsNobody) {
     ASSERT_EQ(home.run({"psql", "-XAtc", renumber, database}).line(), "UPDATE 1");
     end(all);
     home.run({"sed", "-i", fmt::format("1c{}", stranger.pid()), pid_file}).succeeded();
-    home.write(home.run({"find", runtime_directory(), "-name", "boot"}).line(), "an earlier boot");
+    home.write(home.file_named("boot", runtime_directory()), "an earlier boot");
 
     home.environment.set("ACCOUNT", "after");
     EXPECT_THAT(await_state("api", "stopped")["detail"].text(), HasSubstr("reboot"));

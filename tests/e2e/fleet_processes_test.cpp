@@ -186,7 +186,7 @@ TEST_F(Processes, AFloodOfOutputWithAStoppedViewerStallsNobody) {
     ctl({"send", "loud", "during the flood"}).succeeded();
     await_screen("loud", "flood over");
     kill(terminal, SIGCONT);
-    EXPECT_THAT(viewer.await("flood over"), HasSubstr("a line of output"));
+    viewer.await_with("flood over", HasSubstr("a line of output"));
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ struct Headless : EndToEnd {
         dive.press({"Enter"});
         model().await("@gate slow");
         if (!dialect.plan.empty()) {
-            EXPECT_THAT(dive.await("[x] Read"), HasSubstr("[ ] Write"));
+            dive.await_with("[x] Read", HasSubstr("[ ] Write"));
         }
         dive.type("@say Second in line.\r@say Third in line.\r");
         dive.await("waits: @say Third");

@@ -32,7 +32,7 @@ struct History : MonitorTest {
     Value latest_run(const std::string& name) const { return json({"history", name}).list().at(0); }
 
     std::string transcript(const std::string& session) const {
-        return home.run({"find", home.path(), "-name", "*" + session + ".jsonl"}).line();
+        return home.file_named("*" + session + ".jsonl", home.path());
     }
 
     void make_repository() const {

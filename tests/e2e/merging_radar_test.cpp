@@ -147,7 +147,7 @@ TEST_F(Radar, KeepsFewOfTheObjectsThatItMakes) {
     const Words folders{worker("a"), worker("b")};
     for (const std::string& folder : folders) in(folder, "{ pwd; head -c 9M /dev/zero; } >../big; mv ../big big");
     EXPECT_THAT(conflicts(), ElementsAre("a b: big"));
-    EXPECT_EQ(in(home.state_directory(), "find radar -size +1M"), "");
+    EXPECT_EQ(in(home.state_directory(), "find radar -size +1M || test -d radar"), "");
     for (const std::string& folder : folders) in(folder, "rm big; pwd >>list");
     EXPECT_THAT(conflicts(), ElementsAre("a b: list"));
 }

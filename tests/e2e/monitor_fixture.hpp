@@ -19,8 +19,10 @@ protected:
 
     void press(const Words& keys) const { terminal().press(keys); }
     void type(std::string_view text) const { terminal().type(text); }
-    std::string see(const std::string& text) const { return terminal().await(text); }
-    std::string see_no(const std::string& text) const { return terminal().await_gone(text); }
+    std::string see(const std::string& text, const testing::Matcher<std::string>& rest = testing::_) const {
+        return terminal().await_with(text, rest);
+    }
+    void see_no(const std::string& text) const { terminal().await_gone(text); }
 
     // Apart from the next key, which would otherwise read as pressed with Alt.
     void escape_from(const std::string& text) const {

@@ -26,7 +26,7 @@ TEST_F(Limits, UsageShowsWhatWasSpentAndABudgetSetThereHoldsTheBubble) {
     see("$1.00 · 5h 42% · week 13%");
     press({"u"});
     see("today $1.00");
-    EXPECT_THAT(see("200k"), testing::ContainsRegex("0.1 api +\\$1.00 +200k"));
+    see("200k", testing::ContainsRegex("0.1 api +\\$1.00 +200k"));
     press({"Down", "b"});
     see("Limits of 0.1 api");
     type("plenty");
@@ -161,7 +161,7 @@ TEST_F(Limits, MutedMailStaysOutOfTheQueueAndAPausedExchangeGoesOn) {
         pair.at(hop % 2).ctl({"send", pair.at(1 - hop % 2).address(), "Thanks"}).succeeded();
     }
     open();
-    EXPECT_THAT(see("wrote: Paused a runaway"), HasSubstr("1 needs you"));
+    see("wrote: Paused a runaway", HasSubstr("1 needs you"));
     press({"L"});
     see("1 message held");
     press({"s"});

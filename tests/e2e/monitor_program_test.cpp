@@ -173,8 +173,7 @@ TEST_F(MonitorProgram, ItNeedsNeitherColourNorUnicode) {
     spawn_command("café", {"sh", "-c", R"(printf '\033[31mred text'; cat)"});
     open({"env", "NO_COLOR=1", "LC_ALL=C", "bubbles"}, 80, 24);
     press({"j"});
-    const std::string screen = see("red text");
-    EXPECT_THAT(screen, HasSubstr(">    $ 0.1 caf?"));
+    const std::string screen = see("red text", HasSubstr(">    $ 0.1 caf?"));
     EXPECT_EQ(count_characters(screen), screen.size());
     EXPECT_THAT(terminal().screen_with_colours(), Not(testing::ContainsRegex("[[;][34][0-8][;m]")));
 }

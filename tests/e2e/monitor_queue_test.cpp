@@ -65,7 +65,7 @@ TEST_F(Queue, AShortRequestIsAnsweredOnTheBottomLineAndASecondKeyDoesNotLandOnTh
     ask_to_run("api", "touch first");
     ask_to_run("docs", "touch second");
     open();
-    EXPECT_THAT(see("! 0.1 api wants Bash: touch first"), HasSubstr("2 need you"));
+    see("! 0.1 api wants Bash: touch first", HasSubstr("2 need you"));
     type("yy");
     await_file("first");
     see("! 0.2 docs wants Bash: touch second");
@@ -84,7 +84,7 @@ TEST_F(Queue, ALongRequestIsAllowedOnlyOnceItsEndWasOnScreen) {
     open({"bubbles"}, 80, 24);
     see("y read it all");
     press({"y"});
-    EXPECT_THAT(see("space read on"), Not(HasSubstr("y allow")));
+    see("space read on", Not(HasSubstr("y allow")));
     press({"y"});
     see("│ touch last");
     see("y allow");
@@ -156,7 +156,7 @@ TEST_F(Queue, TheStateIsRightAfterARefusalOnScreenAnInterruptionAndARateLimit) {
     see("○ 0.1 api");
 
     ctl({"send", "api", "More", "@error 429"}).succeeded();
-    EXPECT_THAT(see("1 needs you"), Not(HasSubstr("working")));
+    see("1 needs you", Not(HasSubstr("working")));
 }
 
 TEST_F(Queue, HoldsFailuresNoticesAndMailOldestFirst) {
@@ -195,7 +195,7 @@ TEST_F(Queue, ADialogThatOnlyTheAgentShowsIsAnsweredByDiving) {
     see("0.1 api waits");
     press({"Tab"});
     see("enter dives in");
-    EXPECT_THAT(see("No, exit"), Not(HasSubstr("y allow")));
+    see("No, exit", Not(HasSubstr("y allow")));
     press({"Enter"});
     see_no("enter dives in");
     see("No, exit");
@@ -219,7 +219,7 @@ TEST_F(Queue, ANewNeedRingsTitlesNotifiesAndShowsABannerInADive) {
     const std::string intact = see("docs got hello");
     api.ctl({"send", "0", "Which version?"}).succeeded();
     see("0.1 api wrote: Which version?");
-    EXPECT_EQ(see_no("Which version?"), intact);
+    see("docs got hello", intact);
     press({"C-\\", "Tab"});
     see_selected("Which version?");
 }
@@ -232,7 +232,7 @@ TEST_F(Mail, IsReadOnlyOnceOpenedAndAReplyJoinsItsThread) {
     open();
     see("0 root ✉1");
     press({"M"});
-    EXPECT_THAT(see(R"(Two\x1b[31m or three)"), HasSubstr(R"(Which \x1b]2;x\x07version?)"));
+    see(R"(Two\x1b[31m or three)", HasSubstr(R"(Which \x1b]2;x\x07version?)"));
     EXPECT_THAT(column(api.ctl({"sent", "--json"}).json(), "status"), ElementsAre("delivered"));
     press({"Enter"});
     see("· read");
@@ -286,7 +286,7 @@ TEST_F(Mail, ShowsTrafficBetweenAgentsAndSearchesAllOfIt) {
     press({"a", "End", "End"});
     see("only yours · 110 threads");
     type("/marmalade\r");
-    EXPECT_THAT(see("1 thread\n"), HasSubstr("The marmalade column is gone"));
+    see("1 thread\n", HasSubstr("The marmalade column is gone"));
     escape_from("matching");
     EXPECT_EQ(show("docs")["unread"].integer(), 111);
 }

@@ -27,7 +27,7 @@ TEST_F(RoomView, TheOperatorMakesARoomTalksAndLooksAfterIt) {
     see("open to guests");
 
     alice_says("team", "hello \x1b[2Jthere");
-    EXPECT_THAT(see("hello \\x1b[2Jthere"), HasSubstr("alice unverified"));
+    see("hello \\x1b[2Jthere", HasSubstr("alice unverified"));
     see("1 unread in rooms");
     press({"Enter"});
     see_no("unread in rooms");
@@ -61,7 +61,7 @@ TEST_F(RoomView, ScrollingBackLoadsOlderMessagesAndStaysStill) {
     press({"Home", "Home"});
     see("line 1.");
     alice_says("log", "the latest");
-    EXPECT_THAT(see("alice unverified"), HasSubstr("line 1."));
+    see("alice unverified", HasSubstr("line 1."));
     press({"End"});
     see("the latest");
 }

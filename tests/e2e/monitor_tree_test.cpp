@@ -17,7 +17,7 @@ TEST_F(Tree, ANewBubbleIsMadeEditedAndDeletedByItsDialogs) {
     press({"Down", "Down", "Enter", "Enter"});
     type("@say Ready to serve\r ");
     press({"Enter", "Enter", "Enter"});
-    EXPECT_THAT(see("shop/nowhere"), HasSubstr("@say Ready to serve"));
+    see("shop/nowhere", HasSubstr("@say Ready to serve"));
 
     press({"BTab", "BTab", "BTab", "BTab", "BTab", "BTab", "C-u", "s", "Down", "Right"});
     see("services/api/");
@@ -31,7 +31,7 @@ TEST_F(Tree, ANewBubbleIsMadeEditedAndDeletedByItsDialogs) {
     press({"e", "C-w"});
     type("backend\r\025haiku\r");
     press({"Right", "Enter", "n", "Enter"});
-    EXPECT_THAT(see("0.1 backend"), Not(HasSubstr("⚡")));
+    see("0.1 backend", Not(HasSubstr("⚡")));
     EXPECT_EQ(show("0.1")["model"].text(), "haiku");
     EXPECT_EQ(show("0.1")["permissions"].text(), "accept-edits");
 
@@ -73,7 +73,7 @@ TEST_F(Tree, KeysStartStopAndSleepABubbleAndShowAnEndedOnesOutput) {
     press({"S"});
     see("1 stopped");
     press({"Enter"});
-    EXPECT_THAT(see("s start again"), HasSubstr("2 end"));
+    see("s start again", HasSubstr("2 end"));
     EXPECT_EQ(show("job")["state"].text(), "stopped");
     press({"s"});
     await_screen("job", "3 end");
@@ -125,7 +125,7 @@ TEST_F(Tree, SlotsBindAndJumpFromTheTreeAndFromInsideABubble) {
 
     // What follows the key that dives is the bubble's, however fast it is typed.
     type("j\rfirst\r");
-    EXPECT_THAT(see("two got first"), Not(HasSubstr("0 root")));
+    see("two got first", Not(HasSubstr("0 root")));
     type("\0342");
     see("0.2 is in slot 2");
     type("\0341second\r");
@@ -214,7 +214,7 @@ TEST_F(Tree, FiltersFoldsAndFollowsTheMouse) {
     spawn_echo("docs");
     open();
     click("▾ ◆ 0.1");
-    EXPECT_THAT(see("0.1 api (1)"), Not(HasSubstr("日本語")));
+    see("0.1 api (1)", Not(HasSubstr("日本語")));
     type("/本\r");
     see_selected("0.1.1 日本語");
     see_no("docs");
@@ -304,7 +304,7 @@ TEST_F(Tree, ThePermissionModeAndTheThemeLastAndNoSettingsFileIsWritten) {
     press({"t", "Down"});
     see_background("234");
     escape_from("Themes");
-    EXPECT_THAT(terminal().screen_with_colours(), Not(HasSubstr("48;5;234")));
+    eventually("the old theme", [&] { return !contains(terminal().screen_with_colours(), "48;5;234"); });
     press({"t", "Down", "Down", "Enter", "q"});
     EXPECT_EQ(terminal().await_exit(), 0);
 
@@ -323,7 +323,7 @@ TEST_F(Tree, TheGridAndTheFleetMenuReachEveryFleet) {
     open();
     press({"M-c"});
     see("api is here");
-    EXPECT_THAT(see("poster is here"), Not(HasSubstr("dozer")));
+    see("poster is here", Not(HasSubstr("dozer")));
     press({"v"});
     see_no("is here");
     type("l\rhello\r");
@@ -337,7 +337,7 @@ TEST_F(Tree, TheGridAndTheFleetMenuReachEveryFleet) {
     see("~/blog");
     press({"Down", "Enter"});
     see("bubbles · blog");
-    EXPECT_THAT(see("0 root"), HasSubstr("0.1 poster"));
+    see("0 root", HasSubstr("0.1 poster"));
 }
 
 TEST_F(Tree, ADiveTakesTheTerminalsSizeAndNoOtherViewerChangesIt) {
@@ -377,7 +377,7 @@ TEST_F(Tree, ABigFleetKeepsItsOrderCursorAndFolds) {
     spawn_echo("child", {"--parent", "0.298"});
     spawn_echo("last");
     open({"bubbles"}, 80, 24);
-    const std::string top = see("0.10 job10");
+    const std::string top = see("0.10 job10", HasSubstr("0.9 job9"));
     EXPECT_LT(top.find("0.9 job9"), top.find("0.10 job10"));
     press({"NPage", "NPage"});
     see_selected("0.38 job38");
@@ -394,7 +394,7 @@ TEST_F(Tree, ABigFleetKeepsItsOrderCursorAndFolds) {
     type("\rhello\r");
     see("last got hello");
     come_back();
-    EXPECT_EQ(tree_in(terminal().screen()), before);
+    see("? help", testing::ResultOf(tree_in, before));
 
     press({"q"});
     terminal().await_exit();

@@ -78,7 +78,7 @@ TEST_F(Board, AppliesAFleetFileOnceItsWholePlanHasBeenSeen) {
                R"({"bubbles": [{"persona": "api", "command": ["cat"]}, {"persona": "ui", "command": ["cat"]},
                                              {"persona": "last", "command": ["cat"], "grant_spawn": true}]})");
     ask_for_the_plan();
-    EXPECT_THAT(see("3 changes"), Not(HasSubstr("y apply")));
+    see("3 changes", Not(HasSubstr("y apply")));
     press({"End"});
     see("grant_spawn: true");
     press({"y"});

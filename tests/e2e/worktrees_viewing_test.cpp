@@ -37,7 +37,7 @@ TEST_F(Viewing, TheMonitorMakesSyncsAndDeletesAWorktree) {
     in(path, "echo mine >api/code");
     in_main("echo theirs >api/code; git commit -qam Theirs");
     press({"s"});
-    EXPECT_THAT(see("topic conflicts with main"), HasSubstr("api/code"));
+    see("topic conflicts with main", HasSubstr("api/code"));
 
     spawn_echo("worker", {"--worktree", "topic"});
     see("worker");
@@ -45,7 +45,7 @@ TEST_F(Viewing, TheMonitorMakesSyncsAndDeletesAWorktree) {
     see("worker is here");
     come_back();
     press({"d"});
-    EXPECT_THAT(see("Delete the worktree topic anyway?"), HasSubstr("uncommitted changes: api/code"));
+    see("Delete the worktree topic anyway?", HasSubstr("uncommitted changes: api/code"));
     press({"y"});
     see("Its work is saved as refs/bubbles/rescue/topic-");
     EXPECT_FALSE(home.has(path));
@@ -74,7 +74,7 @@ TEST_F(Viewing, ACommentOnALineOfTheDiffReachesTheAgent) {
     press({"Down"});
     see_selected("api");
     press({"D"});
-    EXPECT_THAT(see("topic against main"), HasSubstr("+ twelve \\x1b[2J"));
+    see("topic against main", HasSubstr("+ twelve \\x1b[2J"));
     press({"n", "j", "j", "j", "j", "j"});
     see_selected("twelve");
     press({"c"});

@@ -97,7 +97,9 @@ void EndToEnd::stop_services() {
     if (none_left()) return;
     try {
         home.directory = "/";
-        home.run({client_program("bubblesctl"), "daemon", "stop", "--yes"}).succeeded();
+        const Outcome stop = home.run({client_program("bubblesctl"), "daemon", "stop", "--yes"});
+        // A test may leave one that cannot start. What still runs then is on its way out.
+        if (!contains(stop.err, "the supervisor cannot start")) stop.succeeded();
         eventually("every process to end after `daemon stop`", none_left);
     } catch (const Error& error) {
         ADD_FAILURE() << error.what();

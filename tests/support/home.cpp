@@ -10,6 +10,8 @@
 #include "common/files.hpp"
 #include "common/installation.hpp"
 #include "common/process.hpp"
+#include "common/text.hpp"
+#include "common/unique_folder.hpp"
 
 namespace bubbles::test {
 namespace {
@@ -28,8 +30,7 @@ std::string agent_program(const std::string& name, const char* variable, const c
 }  // namespace
 
 // Not under TMPDIR, which may be too long for the path of a socket.
-Home::Home() : root_("/tmp/bubbles-test-XXXXXX") {
-    if (mkdtemp(root_.data()) == nullptr) fail_errno("create a directory in /tmp");
+Home::Home() : root_(make_unique_folder("/tmp/bubbles-test-")) {
     directory = make_directory(project());
     make_directory(runtime_directory());
     const std::string bin = make_directory(root_ + "/bin");
@@ -92,6 +93,12 @@ Outcome Home::run(const Words& argv, const std::string& input) const {
 
 Program Home::start(const Words& argv) const {
     return {argv, environment, directory};
+}
+
+std::string Home::file_named(const std::string& pattern, const std::string& folder) const {
+    const Words found = split(run({"find", folder, "-name", pattern}).out, '\n');
+    if (found.size() != 1) fail(Code::not_found, "{} files in {} match {}", found.size(), folder, pattern);
+    return found.front();
 }
 
 std::string Home::sanitizer_reports() const {

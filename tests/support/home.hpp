@@ -28,6 +28,8 @@ public:
 
     Outcome run(const Words& argv, const std::string& input = "") const;
     Program start(const Words& argv) const;
+    // The one below `folder` whose name matches. Other files may come and go there meanwhile.
+    std::string file_named(const std::string& pattern, const std::string& folder) const;
 
     // What the sanitizers wrote about any program that ran here.
     std::string sanitizer_reports() const;

@@ -6,6 +6,7 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/unique_folder.hpp"
 #include "support/patience.hpp"
 
 namespace bubbles::test {
@@ -22,8 +23,7 @@ set -s escape-time 0
 }  // namespace
 
 Tmux::Tmux(const Home& home, const Words& argv, int columns, int rows)
-    : home_(home), socket_(home.root() + "/tmux-XXXXXX") {
-    if (mkdtemp(socket_.data()) == nullptr) fail_errno("create a directory for tmux");
+    : home_(home), socket_(make_unique_folder(home.root() + "/tmux-")) {
     const std::string settings_file = home.write(socket_ + "/settings", settings);
     socket_ += "/socket";
     // Through a file, since tmux reads meanings into some arguments.
@@ -77,6 +77,11 @@ std::string Tmux::await(const std::string& what, const std::function<bool(const 
     eventually(
         "the screen to show " + what, [&] { return holds(shown = screen()); }, [&] { return shown; });
     return shown;
+}
+
+std::string Tmux::await_with(const std::string& text, const testing::Matcher<std::string>& rest) const {
+    return await(in_quotes(text) + ", in a text that " + testing::DescribeMatcher<std::string>(rest),
+                 [&](const std::string& shown) { return contains(shown, text) && rest.Matches(shown); });
 }
 
 int Tmux::await_exit() const {

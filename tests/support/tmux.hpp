@@ -1,6 +1,8 @@
 // A real terminal: one window of a private tmux server, with no status line.
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include <functional>
 
 #include "support/home.hpp"
@@ -23,10 +25,12 @@ public:
 
     std::string screen() const;
     std::string screen_with_colours() const;
-    // Each gives the screen that satisfied it.
+    // Each gives the screen that satisfied it, whose other lines may still be those of the picture before.
     std::string await(const std::string& text) const;
     std::string await_gone(const std::string& text) const;
     std::string await(const std::string& what, const std::function<bool(const std::string& screen)>& holds) const;
+    // So whatever else must hold of that screen is awaited too.
+    std::string await_with(const std::string& text, const testing::Matcher<std::string>& rest) const;
     // The program's exit status, or 128 plus the signal.
     int await_exit() const;
 
