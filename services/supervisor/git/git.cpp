@@ -126,6 +126,14 @@ bool Git::is_ancestor(const std::string& older, const std::string& newer) const 
     return older == newer || attempt({"merge-base", "--is-ancestor", older, newer}).status == 0;
 }
 
+std::string Git::fork_of(const std::string& one, const std::string& other) const {
+    if (one == other) return one;
+    const Arguments arguments{"merge-base", one, other};
+    const ErrandResult result = attempt(arguments);
+    if (result.status > 1) fail_with(arguments, result);
+    return std::string(trimmed(result.output));
+}
+
 Fd lock_repository(const Location& location) {
     Fd folder(checked(open(location.common_dir.c_str(), O_RDONLY | O_CLOEXEC), "open " + location.common_dir));
     checked(TEMP_FAILURE_RETRY(flock(folder.get(), LOCK_EX)), "lock " + location.common_dir);

@@ -41,6 +41,8 @@ public:
     std::optional<std::string> commit_of(const std::string& revision) const;
     std::string tree_of(const std::string& commit) const;
     bool is_ancestor(const std::string& older, const std::string& newer) const;
+    // The commit at which two parted, or "" if they have none in common.
+    std::string fork_of(const std::string& one, const std::string& other) const;
 
     const std::string& directory() const { return directory_; }
     const std::string& scratch() const { return scratch_; }

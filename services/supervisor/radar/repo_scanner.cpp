@@ -102,7 +102,8 @@ void RepoScanner::scan(const Workshop& workshop, const Roll& roll, RadarFindings
             // Git LFS keeps a copy of each version that its filter reads.
             const Git git =
                 without_drivers(workshop.git(location_.repo)).with_setting("lfs.storage=" + objects_ + "/lfs");
-            compare(git, catch_up(git));
+            Ancestry ancestry(git);
+            compare(git, ancestry, catch_up(git, ancestry));
         } catch (const Error& error) {
             set_aside(location_.repo, error);
             found_.conflicts.clear();
@@ -174,8 +175,7 @@ void RepoScanner::read_refs(const Workshop& workshop, const Roll& roll) {
     });
 }
 
-std::vector<RepoScanner::Watched*> RepoScanner::catch_up(const Git& git) {
-    Ancestry ancestry(git);
+std::vector<RepoScanner::Watched*> RepoScanner::catch_up(const Git& git, Ancestry& ancestry) {
     std::vector<Watched*> settled;
     for (auto& [path, watched] : checkouts_) {
         try {
@@ -195,10 +195,10 @@ std::vector<RepoScanner::Watched*> RepoScanner::catch_up(const Git& git) {
     return settled;
 }
 
-void RepoScanner::compare(const Git& git, const std::vector<Watched*>& settled) {
+void RepoScanner::compare(const Git& git, Ancestry& ancestry, const std::vector<Watched*>& settled) {
     const Git apart = git.with("GIT_OBJECT_DIRECTORY", objects_).with_setting("core.fsync=none");
     std::vector<std::tuple<Watched*, Watched*, const Trial*>> tried;
-    Retrials retrials{Ancestry(git)};
+    Retrials retrials{ancestry};
     const auto consider = [&](Watched* one, Watched* other) {
         if (const Trial* trial = trial_of(apart, *one, other, retrials)) tried.emplace_back(one, other, trial);
     };

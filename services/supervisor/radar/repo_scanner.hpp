@@ -50,7 +50,7 @@ private:
             std::string versions;
             std::string path;  // that a failure is laid to
         };
-        Ancestry ancestry;
+        Ancestry& ancestry;
         std::vector<Entry> entries;
         std::vector<CommitPair> commits;  // of each
         bool has_objects = false;         // their folder is ready
@@ -58,8 +58,8 @@ private:
 
     void read_refs(const Workshop& workshop, const Roll& roll);
     void watch_refs();
-    std::vector<Watched*> catch_up(const Git& git);
-    void compare(const Git& git, const std::vector<Watched*>& settled);
+    std::vector<Watched*> catch_up(const Git& git, Ancestry& ancestry);
+    void compare(const Git& git, Ancestry& ancestry, const std::vector<Watched*>& settled);
     // With no `other`, against its base. Null if they have no path in common.
     const Trial* trial_of(const Git& git, Watched& one, Watched* other, Retrials& retrials);
     void retry(const Git& git, const Retrials& retrials);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/error.hpp"
-#include "common/text.hpp"
 #include "supervisor/git/snapshot.hpp"
 #include "supervisor/git/status.hpp"
 
@@ -21,10 +20,7 @@ bool bears_on_other_paths(const std::string& path) {
 
 const std::string& Ancestry::fork_of(const std::string& head, const std::string& tip) {
     if (const auto known = forks_.find({head, tip}); known != forks_.end()) return known->second;
-    const Git::Arguments arguments{"merge-base", head, tip};
-    const ErrandResult result = head == tip ? ErrandResult{0, head} : git_.attempt(arguments);
-    if (result.status > 1) git_.fail_with(arguments, result);
-    return forks_.emplace(Commits(head, tip), trimmed(result.output)).first->second;
+    return forks_.emplace(Commits(head, tip), git_.fork_of(head, tip)).first->second;
 }
 
 const PathSet& Ancestry::changes(const std::string& from, const std::string& to) {

@@ -28,11 +28,11 @@ void require_deletable(const Worktree& worktree) {
 
 // A squash or a rebase leaves the commits unmerged, but nothing of their work.
 bool is_absorbed(const Git& git, const std::string& head, const std::string& base) {
-    if (git.is_ancestor(head, base)) return true;
-    if (git.attempt({"merge-base", head, base}).status != 0) return false;
+    const std::string fork = git.fork_of(head, base);
+    if (fork == head) return true;
+    if (fork.empty()) return false;
     // A driver that keeps the base's side would make any work look merged.
     const Merged merged = trial_merge(without_scripts(git), base, head);
-    const std::string fork = git.line({"merge-base", head, base});
     // Commits that only undo each other have not been merged, however little is left of them.
     return merged.conflicts.empty() && merged.result == git.tree_of(base) && git.tree_of(head) != git.tree_of(fork);
 }

@@ -145,7 +145,7 @@ Record diff_worktree(const Workshop& workshop, const DiffRequest& request) {
     const Git git = workshop.git_in(worktree, workshop.sandboxes());
     const auto tip = worktree.repository->tip_of(workshop.base_of(worktree));
     std::string fork = checkout.head;
-    if (tip && !fork.empty()) fork = trimmed(git.attempt({"merge-base", *tip, fork}).output);
+    if (tip && !fork.empty()) fork = git.fork_of(*tip, fork);
     if (fork.empty()) fork = git.line({"mktree"});
 
     const ScratchIndex index(git, require_location(checkout.path));
