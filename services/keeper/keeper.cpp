@@ -58,8 +58,8 @@ Keeper::Keeper(Environment environment, Settings settings, int stop_request)
     // A change to its count of links. Without a watch, the silence of the watchdog gets there in the end.
     inotify_add_watch(removals_.get(), (directory_ + "/notify").c_str(), IN_ATTRIB);
     // These describe whatever bubble or service happened to run the first client.
-    for (const std::string_view name : std::initializer_list<std::string_view>{
-             "BUBBLES_ADDRESS", "BUBBLES_FLEET", host_socket_variable, "NOTIFY_SOCKET", "WATCHDOG_PID", "LISTEN_FDS"}) {
+    for (const std::string_view name : std::initializer_list<std::string_view>{"BUBBLES_ADDRESS", "BUBBLES_FLEET",
+                                                                               host_socket_variable, "LISTEN_FDS"}) {
         environment_.unset(name);
     }
 }

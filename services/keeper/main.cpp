@@ -35,7 +35,7 @@ Fd stop_signals() {
 }
 
 void keep() {
-    const Environment environment = Environment::current();
+    const Environment environment = Environment::for_children();
     const Installation installation(environment);
     make_private_directory(installation.state_directory());
     // Before detaching, so that it is held by the time that the starter looks.

@@ -50,7 +50,6 @@ void CheckProcess::start(Plan plan) {
     if (scopes_ == nullptr) return proceed();
 
     memory_max_ = tighter_limit(supervisor_.config.checks.memory_max, plan.bubble.memory_max);
-    unit_ = scopes_->checks_unit_of(plan.bubble, keeper_);
     cgroup_ = scopes_->enclose_check(plan.bubble, plan.description, keeper_, memory_max_,
                                      [weak = weak_from_this()](const Outcome<Nothing>& outcome) {
                                          const auto self = weak.lock();
@@ -114,7 +113,7 @@ void CheckProcess::release() {
     on_status_ = on_output_ = deadline_ = {};
     // Before they stop counting as the bubble, and so could pass for the operator.
     if (!family_has_ended_) kill_survivors(mark_);
-    if (!family_has_ended_ && !unit_.empty()) scopes_->dismiss(unit_);
+    if (!family_has_ended_ && cgroup_) scopes_->dismiss(cgroup_->unit());
     supervisor_.runtime.count_as(std::exchange(keeper_, 0), std::nullopt);
     lifeline_.reset();
 }

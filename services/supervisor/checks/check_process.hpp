@@ -37,7 +37,6 @@ private:
     pid_t keeper_ = 0;
     std::string mark_;
     int64_t memory_max_ = 0;
-    std::string unit_;
     std::optional<Cgroup> cgroup_;
     bool family_has_ended_ = false;
     Clock::time_point began_ = Clock::now();

@@ -27,6 +27,7 @@ public:
     std::optional<MemoryEvents> events() const { return events_in("memory.events"); }
     std::optional<MemoryEvents> own_events() const { return events_in("memory.events.local"); }
     std::string file(std::string_view name) const;
+    std::string unit() const { return path_.substr(path_.rfind('/') + 1); }
 
 private:
     std::optional<MemoryEvents> events_in(std::string_view name) const;

@@ -59,10 +59,6 @@ std::string Scopes::unit_of(const Bubble& bubble) const {
     return fmt::format("bubble-{:.100}-{}-{}.scope", bubble.address, tag_, number_of(bubble.run));
 }
 
-std::string Scopes::checks_unit_of(const Bubble& bubble, pid_t pid) const {
-    return fmt::format("check-of-bubble-{:.100}-{}-{}.scope", bubble.address, tag_, pid);
-}
-
 Cgroup Scopes::cgroup_of(const Bubble& bubble) const {
     return {cgroup_root_, fmt::format("{}/{}/{}", agents_path_, agents_slice(bubble.fleet), unit_of(bubble))};
 }
@@ -117,7 +113,8 @@ void Scopes::enclose_agent(const Bubble& bubble, const std::string& fleet_direct
 Cgroup Scopes::enclose_check(const Bubble& bubble, const std::string& description, pid_t pid, int64_t memory_max,
                              const Done<Nothing>& done) {
     const std::string slice = agents_slice(bubble.fleet);
-    Scope check = scope_around(pid, checks_unit_of(bubble, pid), slice,
+    const std::string unit = fmt::format("check-of-bubble-{:.100}-{}-{}.scope", bubble.address, tag_, pid);
+    Scope check = scope_around(pid, unit, slice,
                                fmt::format("{}, as bubble {} ({})", description, bubble.address, bubble.persona));
     add_memory_limit(check.properties, memory_max, 0);
     add(check.properties, "OOMPolicy", std::string("continue"));

@@ -26,7 +26,6 @@ public:
 
     std::string unit_of(const Bubble& bubble) const;
     std::string hosts_unit_of(const Bubble& bubble) const { return "host-of-" + unit_of(bubble); }
-    std::string checks_unit_of(const Bubble& bubble, pid_t pid) const;
     Cgroup cgroup_of(const Bubble& bubble) const;
     Cgroup cgroup_of_agents() const;
 
