@@ -48,8 +48,10 @@ public:
     virtual void changed(const Hint& /*hint*/) {}
     // The bubbles whose memory it shows.
     virtual Texts measured() const { return {}; }
-    // Every few seconds and soon after a change, for figures that are too many to read at each.
+    // Soon after a change, and now and then, for figures that are too many to read at each.
     virtual void refresh() {}
+    // No hint tells when its figures change, so it is refreshed as often as memory is read.
+    virtual bool changes_silently() const { return false; }
 
     void close() { closed_ = true; }
     bool closed() const { return closed_; }

@@ -128,7 +128,7 @@ Instant Monitor::next_deadline() const {
     if (!has_terminal()) return next;
     if (const auto patience = decoder_.patience()) next = std::min(next, last_input_ + *patience);
     if (desk_.previews.has_unopened()) next = std::min(next, last_input_ + preview_delay);
-    return std::min({next, desk_.next_repaint, next_figures_});
+    return std::min({next, desk_.next_repaint, next_figures_, next_memory_});
 }
 
 void Monitor::attempt(const std::function<void()>& step) {
@@ -262,20 +262,31 @@ void Monitor::run_timers() {
     if (!dirty_ && desk_.previews.has_unopened() && now() >= last_input_ + preview_delay) {
         attempt([this] { desk_.previews.open_next(); });
     }
-    if (now() >= next_figures_) {
-        try {
+    if (now() >= std::min(next_figures_, next_memory_)) read_figures();
+}
+
+// Memory changes with no hint and is read often. The rest costs far more in a large fleet, and mostly follows hints.
+void Monitor::read_figures() {
+    const bool reads_all = now() >= next_figures_;
+    try {
+        if (reads_all) {
             desk_.refresh_summaries();
-            desk_.supervisor.refresh(desk_.path(), desk_.fleet.bubbles, desk_.views.back()->measured());
-            desk_.tree.rebuild();
             desk_.refresh_gauges();
-            for (const auto& view : desk_.views) view->refresh();
-        } catch (const Error& error) {
-            desk_.supervisor.note_failure(error);
-            desk_.fleet.summary.memory_bytes.reset();
+        } else {
+            desk_.fleet.summary = desk_.supervisor.describe(desk_.path());
         }
-        next_figures_ = now() + (desk_.fleet.summary.memory_bytes ? memory_interval : age_interval);
-        dirty_ = true;
+        desk_.supervisor.refresh(desk_.path(), desk_.fleet.bubbles, desk_.views.back()->measured());
+        desk_.tree.rebuild();
+        for (const auto& view : desk_.views) {
+            if (reads_all || view->changes_silently()) view->refresh();
+        }
+    } catch (const Error& error) {
+        desk_.supervisor.note_failure(error);
+        desk_.fleet.summary.memory_bytes.reset();
     }
+    if (reads_all) next_figures_ = now() + age_interval;
+    next_memory_ = desk_.fleet.summary.memory_bytes ? now() + memory_interval : Instant::max();
+    dirty_ = true;
 }
 
 // A burst rings once, and what was answered in the meantime not at all.

@@ -41,6 +41,7 @@ private:
     void suspend();
     void read_news();
     void run_timers();
+    void read_figures();
     void alert();
     void alert_of_other_fleets();
     void serve_dive();
@@ -65,6 +66,7 @@ private:
     Instant last_input_;
     Instant next_alert_;
     Instant next_figures_;
+    Instant next_memory_ = Instant::max();
     Instant next_save_;
     std::optional<Instant> reload_at_;
     Instant next_look_elsewhere_ = Instant::max();
