@@ -67,7 +67,9 @@ std::vector<PastRun> list_runs(Transaction& transaction, const Caller& caller, c
     narrow("${0}::text IN (b.address, b.persona)", filter.address);
     narrow("${0}::text IN (r.repo, regexp_replace(r.repo, '^.*/|\\.git$', '', 'g'))", filter.repo);
     narrow("${0}::text IN (r.branch, r.worktree)", filter.worktree);
-    auto runs = select_runs(transaction, condition + " ORDER BY r.id DESC LIMIT $3", parameters);
+    // The sum keeps the plan from walking through all runs, newest first, for those of one bubble.
+    condition += filter.address ? " ORDER BY r.id + 0 DESC" : " ORDER BY r.id DESC";
+    auto runs = select_runs(transaction, condition + " LIMIT $3", parameters);
     if (runs.empty() && filter.id && filter.before == INT64_MAX)
         fail(Code::not_found, "there is no run {}; see: bubblesctl history", *filter.id);
     // A name that no bubble ever had is refused, with its near matches.

@@ -153,13 +153,14 @@ std::vector<Task> list_tasks(Transaction& transaction, const Caller& caller, con
                              int64_t ended) {
     std::optional<BubbleId> party;
     if (name || !caller.is_operator) party = find_own(transaction, caller, name.value_or(""), "see another's tasks").id;
-    const std::string_view chosen =
-        "t.fleet = $1 AND ($2::bigint IS NULL OR $2 IN (assigner, worker, verifier)) AND "
-        "($3 OR (assigner = $2 AND NOT t.by_operator))";
+    // OFFSET keeps the plan from walking through the fleet's tasks, newest first, for those of one bubble.
+    const std::string chosen =
+        fmt::format("SELECT id FROM {} t WHERE fleet = $1 AND ($3 OR (assigner = $2 AND NOT by_operator))",
+                    party ? "(SELECT * FROM tasks WHERE $2 IN (assigner, worker, verifier) OFFSET 0)" : "tasks");
     return select_tasks(
         transaction,
-        fmt::format("t.id IN (SELECT id FROM tasks t WHERE {0} AND {1} UNION ALL "
-                    "(SELECT id FROM tasks t WHERE {0} AND NOT {1} ORDER BY state_since DESC LIMIT $4)) ORDER BY t.id",
+        fmt::format("t.id = ANY (ARRAY({0} AND {1} UNION ALL ({0} AND NOT {1} ORDER BY state_since DESC LIMIT $4))) "
+                    "ORDER BY t.id",
                     chosen, task_is_open),
         {caller.fleet, party, caller.is_operator || caller.address != root_address, ended});
 }
