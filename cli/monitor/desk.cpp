@@ -52,7 +52,8 @@ void Desk::open_fleet(const std::string& path) {
     flashing_since_.clear();
     recount();
     refresh_summaries();
-    refresh_gauges();
+    refresh_sums();
+    refresh_services();
 }
 
 void Desk::reload() {
@@ -66,7 +67,8 @@ void Desk::reload() {
     tree.rebuild();
     recount();
     refresh_summaries();
-    refresh_gauges();
+    refresh_sums();
+    refresh_services();
     previews.retry();
 }
 
@@ -108,8 +110,13 @@ void Desk::refresh_summaries() {
     }
 }
 
-void Desk::refresh_gauges() {
-    const Gauges before = std::exchange(gauges, supervisor.gauges(path()));
+void Desk::refresh_sums() {
+    supervisor.read_sums(path(), gauges);
+}
+
+void Desk::refresh_services() {
+    const Gauges before = gauges;
+    supervisor.read_services(gauges);
     const Record& headroom = gauges.headroom;
     const bool is_news = headroom["state"].text() != before.headroom["state"].text();
     if (is_news && headroom["state"].text() != "starting" && !headroom["detail"].is_null()) {

@@ -48,10 +48,10 @@ public:
     virtual void changed(const Hint& /*hint*/) {}
     // The bubbles whose memory it shows.
     virtual Texts measured() const { return {}; }
-    // Soon after a change, and now and then, for figures that are too many to read at each.
+    // Every few seconds and soon after a change, for figures that are too many to read at each.
     virtual void refresh() {}
-    // No hint tells when its figures change, so it is refreshed as often as memory is read.
-    virtual bool changes_silently() const { return false; }
+    // A hint comes with each change to those figures, so an idle fleet need seldom be asked for them.
+    virtual bool can_await_hints() const { return false; }
 
     void close() { closed_ = true; }
     bool closed() const { return closed_; }
@@ -83,7 +83,8 @@ public:
     // Reads again what a hint names. After an action of its own, a view calls it rather than wait for the hint.
     void catch_up(const Texts& topics, const Texts& addresses = {});
     void refresh_summaries();
-    void refresh_gauges();
+    void refresh_sums();
+    void refresh_services();
     // The queue and the header's counts.
     void recount();
 

@@ -242,6 +242,7 @@ void Monitor::run_timers() {
             desk_.reload();
             for (const auto& view : desk_.views) view->changed({});
             reload_at_.reset();
+            next_figures_ = std::min(next_figures_, now() + alert_interval);
             desk_.status = {};
         });
     }
@@ -265,20 +266,21 @@ void Monitor::run_timers() {
     if (now() >= std::min(next_figures_, next_memory_)) read_figures();
 }
 
-// Memory changes with no hint and is read often. The rest costs far more in a large fleet, and mostly follows hints.
+// Memory and the services change with no hint, and are read often. The sums cost far more in a large fleet.
 void Monitor::read_figures() {
     const bool reads_all = now() >= next_figures_;
     try {
         if (reads_all) {
             desk_.refresh_summaries();
-            desk_.refresh_gauges();
+            desk_.refresh_sums();
         } else {
             desk_.fleet.summary = desk_.supervisor.describe(desk_.path());
         }
+        desk_.refresh_services();
         desk_.supervisor.refresh(desk_.path(), desk_.fleet.bubbles, desk_.views.back()->measured());
         desk_.tree.rebuild();
         for (const auto& view : desk_.views) {
-            if (reads_all || view->changes_silently()) view->refresh();
+            if (reads_all || !view->can_await_hints()) view->refresh();
         }
     } catch (const Error& error) {
         desk_.supervisor.note_failure(error);

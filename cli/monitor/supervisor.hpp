@@ -118,7 +118,8 @@ public:
     void set_slot(const Place& place, size_t slot);
     void clear_slot(const std::string& fleet, size_t slot);
 
-    Gauges gauges(const std::string& fleet);
+    void read_sums(const std::string& fleet, Gauges& gauges);
+    void read_services(Gauges& gauges);
     std::vector<Record> usage(const std::string& fleet, const Record& options);
     void set_budget(const Place& place, std::optional<double> dollars);
     struct Measures {

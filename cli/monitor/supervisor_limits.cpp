@@ -19,12 +19,18 @@
 
 namespace bubbles::monitor {
 
-Gauges Supervisor::gauges(const std::string& fleet) {
-    return {.usage = call(session(), fleet, Repeat::never, &bus::Usage_proxy::SummariseUsage, {{"days", 1}}),
-            .headroom = call(session(), manager_path, Repeat::never, &bus::Headroom_proxy::Status, {}),
-            .update = call(session(), manager_path, Repeat::never, &bus::Update_proxy::UpdateStatus, {}),
-            .daemon = call(session(), manager_path, Repeat::never, &bus::Manager_proxy::Status, {}),
-            .unread_in_rooms = unread_in_rooms()};
+void Supervisor::read_sums(const std::string& fleet, Gauges& gauges) {
+    gauges.usage = call(session(), fleet, Repeat::never, &bus::Usage_proxy::SummariseUsage, {{"days", 1}});
+    gauges.unread_in_rooms = unread_in_rooms();
+}
+
+void Supervisor::read_services(Gauges& gauges) {
+    Record headroom = call(session(), manager_path, Repeat::never, &bus::Headroom_proxy::Status, {});
+    Record update = call(session(), manager_path, Repeat::never, &bus::Update_proxy::UpdateStatus, {});
+    gauges.daemon = call(session(), manager_path, Repeat::never, &bus::Manager_proxy::Status, {});
+    // Only once all have answered, or a change would be taken in without being announced.
+    gauges.headroom = std::move(headroom);
+    gauges.update = std::move(update);
 }
 
 std::vector<Record> Supervisor::usage(const std::string& fleet, const Record& options) {

@@ -47,7 +47,6 @@ public:
         if (bubble != nullptr && action == Action::sleep) put_to_sleep(desk(), bubble->address);
     }
 
-    bool changes_silently() const override { return true; }
     void refresh() override {
         measures_ = desk().supervisor.measure(desk().path());
         nodes_ = desk().supervisor.nodes();

@@ -47,7 +47,6 @@ public:
     }
 
     // A run that goes on is followed from its end.
-    bool changes_silently() const override { return true; }
     void refresh() override {
         if (!run_["running"].flag() || size_of_file(file()) == size_) return;
         const bool follows = stretch_ + 1 == starts_.size() && pager_.at_end();

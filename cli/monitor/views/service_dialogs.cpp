@@ -8,7 +8,7 @@
 namespace bubbles::monitor {
 
 void confirm_update(Desk& desk) {
-    desk.refresh_gauges();
+    desk.refresh_services();
     const Record& update = desk.gauges.update;
     if (!desk.gauges.update_is_ready()) return desk.say(update["detail"].text());
     open_confirm(desk, {.title = "Update to " + update["ready"].text() + '?',

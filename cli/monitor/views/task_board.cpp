@@ -71,6 +71,7 @@ public:
 
     // For costs and names, which change with no event of a task.
     void refresh() override { load(); }
+    bool can_await_hints() const override { return true; }
 
     void paint(Canvas& canvas, Rect area) override {
         paint_merging_strip(canvas, area, merging_);

@@ -69,7 +69,8 @@ public:
 
     // Adding up a long history is slow, so keys do not wait for it, and it gets only a share of the database's time.
     void refresh() override {
-        if (now() < next_reading_) return;
+        is_reading_owed_ = now() < next_reading_;
+        if (is_reading_owed_) return;
         next_reading_ = Instant::max();
         const auto finish = [asker = std::weak_ptr(self_), began = now()](const std::optional<UsageFigures>& figures) {
             const auto alive = asker.lock();
@@ -84,6 +85,7 @@ public:
             },
             [finish](const std::string&) { finish(std::nullopt); });
     }
+    bool can_await_hints() const override { return !is_reading_owed_; }
 
     void paint(Canvas& canvas, Rect area) override {
         if (area.height >= least_height_for_chart) {
@@ -193,6 +195,7 @@ private:
     std::vector<Record> records_;
     Table table_;
     Instant next_reading_;
+    bool is_reading_owed_ = false;
     const std::shared_ptr<UsageView*> self_ = std::make_shared<UsageView*>(this);
 };
 

@@ -70,7 +70,6 @@ public:
         }
     }
 
-    bool changes_silently() const override { return true; }
     void refresh() override {
         if (!is_loading_ && now() >= rested_at_ && desk().views.back().get() == this) load(true);
     }
