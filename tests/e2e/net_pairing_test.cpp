@@ -120,9 +120,12 @@ TEST_F(Pairing, TheMonitorPairsIntroducesAndRevokes) {
     see("Invite a friend's fleet");
     type("bob");
     press({"C-s"});
-    const std::string screen = see("bbn1_");
-    const size_t start = screen.find("bbn1_");
-    bob.ctl({"net", "accept", screen.substr(start, screen.find('\n', start) - start), "--name", "ana"}).succeeded();
+    eventually("the whole code", [&] {
+        const std::string screen = see("bbn1_");
+        const size_t start = screen.find("bbn1_");
+        const std::string code = screen.substr(start, screen.find('\n', start) - start);
+        return bob.ctl({"net", "accept", code, "--name", "ana"}).status == 0;
+    });
     see("linked");
     see(bob.await_peer("state", "linked")["phrase"].text());
 
